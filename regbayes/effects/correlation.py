@@ -8,10 +8,10 @@ from scipy.special import expit, hyp2f1
 
 from regbayes import checks
 from regbayes.estimates import Estimate, posterior_estimate
-from regbayes.evidence import Evidence, weigh
+from regbayes.evidence import Evidence
 from regbayes.glossary import documented
 from regbayes.likelihoods import AboutZero
-from regbayes.numerics.arrays import Floats, amend, choose, floats
+from regbayes.numerics.arrays import Floats, amend, choose, floats, in_blocks
 from regbayes.numerics.places import Place, place
 from regbayes.numerics.quadrature import Feature
 from regbayes.numerics.special import LOG_2, log_cosh, log_rising
@@ -34,8 +34,8 @@ def bayes_factor_correlation(
     >>> print(f"{regbayes.bayes_factor_correlation(0.3, 83).bf10:.2f}")
     5.72
     """
-    data, prior = _model(r, size, width)
-    return Evidence(weigh(data, floats(0), prior, as_side(side)))
+    log_bf01 = in_blocks(_log_bf01, *_checked(r, size, width), as_side(side))
+    return Evidence(checks.converged(log_bf01))
 
 
 @documented
@@ -59,14 +59,39 @@ def estimate_correlation(
     [0.292 0.085 0.475]
     """
     return Estimate(
-        *map(np.tanh, posterior_estimate(*_model(r, size, width), as_side(side), level))
+        *map(np.tanh, posterior_estimate(*_model(*_checked(r, size, width)), as_side(side), level))
     )
 
 
-def _model(r: ArrayLike, size: ArrayLike, width: ArrayLike) -> tuple[AboutZero, SmoothPrior]:
-    (observed, pairs), kappa = checks.correlation(r, size), checks.positive("width", width)
-    data = _Correlation(observed, pairs, _hotelling(pairs - 0.5, floats(0.5)))
-    return data, _StretchedBeta(1.0).widened(np.sqrt(kappa / 2))
+def _checked(r: ArrayLike, size: ArrayLike, width: ArrayLike) -> tuple[Floats, Floats, Floats]:
+    numbers = (*checks.correlation(r, size), checks.positive("width", width))
+    checks.paired(*numbers)
+    return numbers
+
+
+def _log_bf01(r: Floats, size: Floats, width: Floats, side: Side) -> Floats:
+    # Beyond these, scipy's hypergeometric function loses digits or overflows.
+    closed = (abs(r) < 0.94) & (width > 0.02) & np.bool_(side is Side.TWO)
+    found = amend(floats(0), closed, _two_sided, r, size, width)
+    return amend(found, ~closed, _integrated, r, size, width, side)
+
+
+def _integrated(r: Floats, size: Floats, width: Floats, side: Side) -> Floats:
+    data, prior = _model(r, size, width)
+    return 0 - prior.piece(data, place(0.0), side).log_mean
+
+
+def _two_sided(r: Floats, size: Floats, width: Floats) -> Floats:
+    """ln BF01 by the closed form of Ly et al. (2018), after Euler's transformation."""
+    shape, half = 1 / width, size / 2
+    log_gammas = log_rising(shape + half - 0.5, 0.5) - log_rising(shape, 0.5)
+    series = hyp2f1(shape + 0.5, shape + 0.5, shape + half, r * r)
+    return floats(log_gammas + (half - shape - 1) * np.log1p(-r * r) - np.log(series))
+
+
+def _model(r: Floats, size: Floats, width: Floats) -> tuple[AboutZero, SmoothPrior]:
+    data = _Correlation(r, size, _hotelling(size - 0.5, floats(0.5)))
+    return data, _StretchedBeta(1.0, 0.0).widened(np.sqrt(width / 2))
 
 
 class _StretchedBeta(SmoothPrior):

@@ -51,7 +51,7 @@ class _Effects:
         self.tau = np.maximum(self.tau, 1e-5 * (self.frame.upper - self.frame.lower))
         self.others = self._others(wide)
         log_scale = spread.mean.log_area + LOG_2PI / 2 + np.log(self.tau)
-        self.log_weights = np.log(weights) - log_scale - spread.mean.log_marginal(wide)
+        self.log_weights = np.log(weights) - log_scale - wide.log_marginal(spread.mean)
 
         mode, tau = self.frame.middle[:, None], self.tau[:, None]
         scores, informations = groups.slopes(self.frame.middle, self.tau)

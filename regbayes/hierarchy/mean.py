@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from regbayes.numerics.arrays import Floats, Rows, floats
+from regbayes.numerics.arrays import Floats, Index, Rows, floats
 from regbayes.numerics.places import Place, clipped, gap, place
-from regbayes.numerics.quadrature import Feature, log_integral
+from regbayes.numerics.quadrature import Feature, Integrand, Mesh, mesh
 from regbayes.priors import Normal
 from regbayes.priors.smooth import SmoothPrior
 from regbayes.sides import Side
@@ -24,6 +24,9 @@ class Slices(Rows, ABC):
 
     @abstractmethod
     def log_at(self, anchor: Place, offset: Floats) -> Floats: ...
+
+    def log_marginal(self, mean: "MeanPrior") -> Floats:
+        return mean.mesh(self)[1].log_total
 
 
 def limits(side: Side) -> tuple[float, float]:
@@ -56,11 +59,11 @@ class MeanPrior(Rows):
         first, last = limits(self.side)
         return place(np.maximum(lower, first)), place(np.minimum(upper, last))
 
-    def log_marginal(self, slices: Slices) -> Floats:
-        return log_integral(
-            lambda anchor, offset, a, b: a.log_at(anchor, offset) + b.log_at(anchor, offset),
-            (self, slices),
-            self.features(slices.mode, slices.width),
-            *self.interval(*slices.bounds()),
-            tolerance=slices.tolerance,
-        )
+    def mesh(self, slices: Slices) -> tuple[Integrand, Mesh]:
+        """The posterior at each τ, before it is normalised."""
+
+        def log_f(row: Index, anchor: Place, offset: Floats) -> Floats:
+            return self[row].log_at(anchor, offset) + slices[row].log_at(anchor, offset)
+
+        features, ends = self.features(slices.mode, slices.width), self.interval(*slices.bounds())
+        return log_f, mesh(log_f, features, *ends, len(slices.mode), slices.tolerance)

@@ -3,10 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import voigt_profile
 
-from regbayes.hierarchy.mean import Slices
+from regbayes.hierarchy.mean import MeanPrior, Slices
 from regbayes.numerics.arrays import Floats, floats, in_blocks
 from regbayes.numerics.places import Place
+from regbayes.numerics.special import LOG_2PI
+from regbayes.priors import Cauchy
+from regbayes.sides import Side
 
 _BLOCK_CELLS = 2**16
 
@@ -21,6 +25,13 @@ class Bells(Slices):
 
     def log_at(self, anchor: Place, offset: Floats) -> Floats:
         return self.log_height - ((anchor.real - self.mode + offset) / self.width) ** 2 / 2
+
+    def log_marginal(self, mean: MeanPrior) -> Floats:
+        if mean.side is not Side.TWO or not isinstance(prior := mean.prior, Cauchy):
+            return super().log_marginal(mean)
+        # A normal curve averaged over a Cauchy one is Voigt's profile.
+        density = voigt_profile(self.mode - prior.centre, self.width, prior.width)
+        return floats(self.log_height + LOG_2PI / 2 + np.log(self.width * density))
 
 
 class Estimates:

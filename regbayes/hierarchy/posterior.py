@@ -7,12 +7,12 @@ import numpy as np
 
 from regbayes import checks
 from regbayes.errors import KindError
-from regbayes.hierarchy.mean import MeanPrior, Slices
+from regbayes.hierarchy.mean import MeanPrior
 from regbayes.hierarchy.spread import Model, SpreadIntegral, SpreadPrior, log_given
-from regbayes.numerics.arrays import Floats, Index, floats
-from regbayes.numerics.distributions import gauss_rule, quantiles
+from regbayes.numerics.arrays import Floats, floats
+from regbayes.numerics.distributions import gauss_rule, mixture_quantiles, quantiles
 from regbayes.numerics.places import Place, place
-from regbayes.numerics.quadrature import Feature, Integrand, Mesh, mesh
+from regbayes.numerics.quadrature import Feature, Integrand, Mesh, mesh, remembering
 
 MAX_LEVEL: Final = 0.999
 WHOLE_LINE: Final = (place(-np.inf), place(np.inf))
@@ -26,20 +26,6 @@ def central(level: float) -> tuple[float, float, float]:
         raise KindError("level must be a single number.")
     checks.require(inside <= MAX_LEVEL, "level", inside, f"the limit is {MAX_LEVEL}")
     return 0.5, float(1 - inside) / 2, float(1 + inside) / 2
-
-
-def remembering(log_f: Integrand) -> Integrand:
-    """Quantiles and rules go back to panels that the mesh has already measured."""
-    known: dict[tuple[complex, ...], Floats] = {}
-
-    def remembered(row: Index, anchor: Place, offset: Floats) -> Floats:
-        keys = list(zip(*(a.tolist() for a in (row, anchor, offset[0], offset[-1])), strict=True))
-        if new := [column for column, key in enumerate(keys) if key not in known]:
-            values = log_f(row[new], anchor[new], offset[:, new])
-            known.update(zip((keys[column] for column in new), values.T, strict=True))
-        return np.array([known[key] for key in keys]).T
-
-    return remembered
 
 
 def log_masses(log_f: Integrand, found: Mesh) -> tuple[Floats, Floats]:
@@ -102,28 +88,12 @@ def mean_quantiles(
     log_total = log_sum(np.concatenate([part.log_joint for part in parts]))
     if not np.isfinite(log_total):
         return np.full(len(probabilities), np.nan)
-    terms: list[tuple[Slices, Floats]] = []
-    features: list[Feature] = []
-    for model, tau, log_prior, log_joint in parts:
-        if (kept := log_joint > log_total + _LOG_NEGLIGIBLE).any():
-            slices = model.slices(tau[kept])
-            terms.append((slices, log_prior[kept]))
-            for at in {int(np.argmin(slices.width)), int(np.argmax(log_joint[kept]))}:
-                features += mean.features(slices.mode[at], slices.width[at])
-
-    def log_density(row: Index, anchor: Place, offset: Floats) -> Floats:
-        log_terms = []
-        for slices, log_prior in terms:
-            each = np.arange(len(log_prior)).repeat(len(row))
-            anchors, offsets = np.tile(anchor, len(log_prior)), np.tile(offset, len(log_prior))
-            log_values = slices[each].log_at(anchors, offsets) + log_prior[each]
-            log_terms.append(log_values.reshape(len(offset), -1, len(row)).swapaxes(0, 1))
-        return log_sum(np.concatenate(log_terms)) + mean.log_at(anchor, offset) - log_total
-
-    lower = min(np.min(slices.bounds()[0]) for slices, _ in terms)
-    upper = max(np.max(slices.bounds()[1]) for slices, _ in terms)
-    interval = mean.interval(lower, upper)
-    return density_quantiles(log_density, features, interval, 1, probabilities, log_total)[:, 0]
+    meshes = [
+        (*mean.mesh(model.slices(tau[kept])), log_prior[kept])
+        for model, tau, log_prior, log_joint in parts
+        if (kept := log_joint > log_total + _LOG_NEGLIGIBLE).any()
+    ]
+    return mixture_quantiles(meshes, probabilities)
 
 
 def density_quantiles(

@@ -4,6 +4,7 @@ A study that is not significant is published with the relative chance ω ~ Unifo
 gains the factor ω, and every study's is divided by power + ω (1 - power), its chance of appearing.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Final
 
@@ -15,9 +16,9 @@ from regbayes.hierarchy.normal import Bells, Estimates
 from regbayes.numerics.arrays import Floats, Index, floats, in_blocks
 from regbayes.numerics.distributions import gauss_rule
 from regbayes.numerics.places import Place, place
-from regbayes.numerics.quadrature import Feature, mesh
+from regbayes.numerics.quadrature import Feature, mesh, remembering
 
-_BLOCK_CELLS: Final = 2**13
+_BLOCK_CELLS: Final = 2**15
 _LEAST_POWER: Final = 1e-20
 # Power is smooth in the standard error. So where many studies' lie this close in logarithm, a
 # Gauss rule of a few stands for them all, and the cost stops growing with the studies.
@@ -47,7 +48,11 @@ class _Weight:
     critical_z: float
     failures: int
 
-    def log_at(self, mu: Floats, tau: Floats) -> Floats:
+    def log_at(self, tau: Floats, anchor: Place, offset: Floats) -> Floats:
+        size = 1 + _BLOCK_CELLS // len(self.ses)
+        return in_blocks(self._log_block, anchor.real + offset, tau, size=size)
+
+    def _log_block(self, mu: Floats, tau: Floats) -> Floats:
         ses = self.ses[:, None]
         sd = np.sqrt(ses**2 + tau**2)
         scores = [(sign * mu - self.critical_z * ses) / sd for sign in (1, -1)[: self.tails]]
@@ -78,7 +83,7 @@ class _Weight:
             slope = shape - self.copies @ shares
             curvature = self.copies @ (shares * (1 - shares)) + 1e-9
             omega = np.minimum(omega * np.exp(np.clip(slope / curvature, -2, 2)), 1)
-        width = 2 * omega / np.sqrt(curvature + np.maximum(slope, 0) ** 2 / 9 + 1)
+        width = 2.5 * omega / np.sqrt(curvature + np.maximum(slope, 0) ** 2 / 9 + 1)
         features = [Feature(place(omega), width)]
         return mesh(log_f, features, place(0.0), place(1.0), len(omega), 1e-9).log_total
 
@@ -111,19 +116,19 @@ class Selected:
         critical_z = -ndtri(alpha / tails)
         failures = int(np.sum((effects if tails == 1 else abs(effects)) < critical_z * ses))
         distinct, copies = np.unique(ses, return_counts=True)
-        self._whole = _Weight(distinct, floats(copies), tails, critical_z, failures)
-        self._condensed = _Weight(
-            *_condensed(distinct, floats(copies)), tails, critical_z, failures
+        self._whole, self._condensed = (
+            remembering(_Weight(*rule, tails, critical_z, failures).log_at)
+            for rule in ((distinct, floats(copies)), _condensed(distinct, floats(copies)))
         )
 
     def slices(self, tau: Floats) -> "_Weighted":
         bells = self._unselected.slices(tau)
         # Studies that clash at τ = 0 put a kink in the weight, and that one τ costs little.
-        weight = self._condensed if tau.any() else self._whole
-        return _Weighted(bells.mode, bells.width, bells, tau, weight)
+        log_weight = self._condensed if tau.any() else self._whole
+        return _Weighted(bells.mode, bells.width, bells, tau, log_weight)
 
     def log_no_mean(self, tau: Floats) -> Floats:
-        return self.slices(tau).log_at(place(0.0), 0 * tau)
+        return floats(self.slices(tau).log_at(place(0 * tau), 0 * tau[None])[0])
 
 
 @dataclass(frozen=True)
@@ -133,9 +138,7 @@ class _Weighted(Slices):
     width: Floats
     bells: Bells
     tau: Floats
-    weight: _Weight
+    log_weight: Callable[[Floats, Place, Floats], Floats]
 
     def log_at(self, anchor: Place, offset: Floats) -> Floats:
-        size = 1 + _BLOCK_CELLS // len(self.weight.ses)
-        log_weight = in_blocks(self.weight.log_at, anchor.real + offset, self.tau, size=size)
-        return self.bells.log_at(anchor, offset) + log_weight
+        return self.bells.log_at(anchor, offset) + self.log_weight(self.tau, anchor, offset)

@@ -45,7 +45,7 @@ def log_given(model: Model, mean: MeanPrior | None, tau: Floats, rows: Index) ->
     distinct, which = np.unique(tau, return_inverse=True)
     if mean is None:
         return model.log_no_mean(distinct)[which]
-    return mean[rows].log_marginal(model.slices(distinct)[which])
+    return model.slices(distinct)[which].log_marginal(mean[rows])
 
 
 class SpreadIntegral:

@@ -55,6 +55,8 @@ def _mapped(item: Item, change: Callable[[NDArray[Any]], NDArray[Any]]) -> Item:
 def arrays_in(*items: object) -> list[NDArray[Any]]:
     found: list[NDArray[Any]] = []
     for item in items:
+        if type(item) is np.float64:  # The commonest, and far quicker to tell than a `Rows`.
+            continue
         if isinstance(item, Rows):
             found += arrays_in(*vars(item).values())
         elif isinstance(item, np.ndarray) and item.ndim:

@@ -6,9 +6,10 @@ from functools import cache
 import numpy as np
 from numpy.polynomial import chebyshev, legendre
 
-from regbayes.numerics.arrays import Floats, Index, arrays_in, row_count, take
+from regbayes.numerics.arrays import Floats, Index, arrays_in, floats, row_count, take
 from regbayes.numerics.places import Place
 from regbayes.numerics.quadrature import ORDER, TO_LEGENDRE, Feature, Integrand, Mesh, mesh
+from regbayes.numerics.search import root
 
 _DEGREES = np.arange(ORDER + 1)[:, None]
 _RUNGS = np.linspace(-1, 1, 129)
@@ -82,6 +83,40 @@ def quantiles(log_f: Integrand, mesh: Mesh, probability: Floats | float) -> Floa
     offset = rays.offset(panels.start + (panels.stop - panels.start) * (x + 1) / 2)
     result[usable] = rays.anchor.real + (rays.anchor.imag + offset)
     return result
+
+
+def mixture_quantiles(
+    parts: Sequence[tuple[Integrand, Mesh, Floats]], probabilities: Sequence[float]
+) -> Floats:
+    """Of the sum of all the meshes' rows. Each row has the log weight given with its mesh."""
+    columns = []
+    for log_f, found, log_weights in parts:
+        rays, panels = found.rays[found.panels.ray], found.panels
+        u = panels.nodes()
+        log_values = log_f(rays.row, rays.anchor, rays.offset(u)) + u
+        areas = _panel_maps()[1] @ np.exp(log_values - log_values.max(axis=0))
+        log_mass = panels.log_mass + log_weights[rays.row] + 0 * found.log_total[rays.row]
+        columns.append([log_mass, rays.anchor.real, rays.scale, panels.start, panels.stop, *areas])
+    table = np.hstack(columns)
+    if not np.isfinite(top := table[0].max()):
+        return np.full(len(probabilities), np.nan)
+    table = table[:, table[0] > top - 40]
+    (log_mass, anchor, scale, start, stop), areas = table[:5], table[5:] / table[5:].sum(axis=0)
+    shares = np.exp(log_mass - top) / np.exp(log_mass - top).sum()
+
+    def surplus(x: Floats, wanted: Floats) -> Floats:
+        u = np.log1p(np.maximum((x[:, None] - anchor) / scale, 0))
+        passed = np.clip((u - start) / (stop - start), 0, 1)
+        inside = np.nonzero((passed > 0) & (passed < 1))
+        terms = np.cos(_DEGREES * np.arccos(2 * passed[inside] - 1))
+        passed[inside] = (areas[:, inside[1]] * terms).sum(axis=0)
+        return floats(np.where(scale > 0, passed, 1 - passed) @ shares - wanted)
+
+    # A quantile lies between those of the panels' lower and upper edges.
+    wanted = np.array(probabilities)
+    edges = np.sort(anchor + scale * np.expm1([start, stop]), axis=0)
+    lower, upper = (np.quantile(e, wanted, weights=shares, method="inverted_cdf") for e in edges)
+    return root(surplus, lower, upper, wanted, tolerance=1e-12 * (upper - lower).min())
 
 
 def integral_quantiles(

@@ -65,6 +65,7 @@ class Panels(Rows):
     log_mass: Floats
     roughness: Floats  # The top Legendre coefficients over the mean: about the root of the error.
     log_beyond: Floats  # What may lie past the last panel of an unfinished ray.
+    fall: Floats  # How fast the logarithm falls at the panel's far end.
 
     def nodes(self) -> Floats:
         return self.start + (self.stop - self.start) * _NODES[:, None]
@@ -125,7 +126,7 @@ def _divided(
 def _measured(
     log_f: Integrand, rays: Rays, ray: Index, start: Floats, stop: Floats, open_ended: Mask
 ) -> Panels:
-    found = np.empty((3, len(ray)))
+    found = np.empty((4, len(ray)))
     for first in range(0, len(ray), _CHUNK):
         block = slice(first, first + _CHUNK)
         own, length = rays[ray[block]], stop[block] - start[block]
@@ -145,6 +146,7 @@ def _measured(
         found[0, block] = np.where(empty, -np.inf, top + log_scale + np.log(sums[0] * length))
         found[1, block] = roughness
         found[2, block] = np.where(open_ended[block], last, -np.inf)
+        found[3, block] = (log_values[-2] - log_values[-1]) / (u[-1] - u[-2])
     return Panels(ray, start, stop, *found)
 
 
@@ -169,7 +171,8 @@ def mesh(
         # Every panel is judged afresh, because an early total can be far too large.
         share = np.exp(panels.log_mass - log_total[row])
         split = share * panels.roughness**1.6 > tolerance
-        extend = panels.log_beyond - log_total[row] > np.log(tolerance / 10)
+        excess = panels.log_beyond - log_total[row] - np.log(tolerance / 10)
+        extend = excess > 0
         pending = split | extend
         if round_number == _MAX_ROUNDS or len(row) > _MAX_PANELS:
             stuck = (np.bincount(row, minlength=rows) > _MAX_PANELS) | (round_number == _MAX_ROUNDS)
@@ -177,13 +180,18 @@ def mesh(
             split, extend = split & ~stuck[row], extend & ~stuck[row]
         if not np.count_nonzero(split | extend):
             break
-        panels = _refined(log_f, rays, panels, split, extend)
+        panels = _refined(log_f, rays, panels, split, extend, excess[extend])
     return Mesh(log_total, rays, panels)
 
 
-def _refined(log_f: Integrand, rays: Rays, panels: Panels, split: Mask, extend: Mask) -> Panels:
+def _refined(
+    log_f: Integrand, rays: Rays, panels: Panels, split: Mask, extend: Mask, excess: Floats
+) -> Panels:
     rough, last = panels[split], panels[extend]
-    farther = np.minimum(2 * last.stop + _PANEL, rays.end[last.ray])
+    # A tail that falls steeply needs only a short panel, and points far beyond it can be costly.
+    needed = np.where(last.fall > 0, (excess + 3) / last.fall, np.inf)
+    step = np.fmin(np.maximum(needed, _PANEL / 4), last.stop + _PANEL)
+    farther = np.minimum(last.stop + step, rays.end[last.ray])
     work = _divided(
         np.concatenate([rough.ray, last.ray]),
         np.concatenate([rough.start, last.stop]),
@@ -198,6 +206,20 @@ def _refined(log_f: Integrand, rays: Rays, panels: Panels, split: Mask, extend: 
     panels.log_beyond[extend] = -np.inf
     kept, added = vars(panels[~split]), vars(_measured(log_f, rays, *work))
     return Panels(**{name: np.concatenate([kept[name], added[name]]) for name in kept})
+
+
+def remembering(log_f: Callable[..., Floats]) -> Callable[..., Floats]:
+    """Quantiles and rules go back to panels that the mesh has already measured."""
+    known: dict[tuple[complex, ...], Floats] = {}
+
+    def remembered(row: Index | Floats, anchor: Place, offset: Floats) -> Floats:
+        keys = list(zip(*(a.tolist() for a in (row, anchor, offset[0], offset[-1])), strict=True))
+        if new := [column for column, key in enumerate(keys) if key not in known]:
+            values = log_f(row[new], anchor[new], offset[:, new])
+            known.update(zip((keys[column] for column in new), values.T, strict=True))
+        return np.array([known[key] for key in keys]).T
+
+    return remembered
 
 
 def log_integral(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import gammaln
 
-from regbayes.numerics.arrays import Floats, Rows, amend, choose, floats
+from regbayes.numerics.arrays import Floats, Rows, amend, choose, floats, how_many
 
 LOG_2 = float(np.log(2))
 LOG_2PI = float(np.log(2 * np.pi))
@@ -77,10 +77,12 @@ def _small_stirling_remainder(x: Floats) -> Floats:
 
 def stirling_remainder(x: Floats) -> Floats:
     """ln Gamma(x) less Stirling's formula."""
+    if how_many(small := x < 15) == small.size:
+        return _small_stirling_remainder(x)
     inverse = 1 / x
     r = inverse * inverse
     series = inverse * (1 / 12 - r * (1 / 360 - r * (1 / 1260 - r * (1 / 1680 - r / 1188))))
-    return amend(series, x < 15, _small_stirling_remainder, x)
+    return amend(series, small, _small_stirling_remainder, x)
 
 
 def log_beta_spread(a: Floats, b: Floats) -> Floats:
@@ -95,7 +97,7 @@ def log_gamma_spread(x: Floats) -> Floats:
     return (LOG_2PI - np.log(x)) / 2 + stirling_remainder(x)
 
 
-def log_rising(x: Floats, steps: Floats | int) -> Floats:
+def log_rising(x: Floats, steps: Floats | float) -> Floats:
     """ln Gamma(x + steps) - ln Gamma(x)."""
     remainders = stirling_remainder(x + steps) - stirling_remainder(x)
     return floats((x - 0.5) * np.log1p(steps / x) + steps * (np.log(x + steps) - 1) + remainders)
