@@ -4,3 +4,6 @@
 ' the whole call, and a whole column would be copied cell by cell.
 Option VBASupport 1
 Option Explicit
+
+' Basic would stop in each procedure to handle the window's events, which is a third of a formula's
+' time. So each function switches that off, and on again for any user's macro that is running.
