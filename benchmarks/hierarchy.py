@@ -36,6 +36,13 @@ def subjects(size: int, trials: int) -> Data:
     return generator.binomial(totals, expit(generator.normal(0.2, 0.3, size))) * 1.0, totals * 1.0
 
 
+def rare_events() -> Data:
+    """The costliest data found: few hits, in groups of sizes too varied to condense."""
+    generator = np.random.default_rng(next(SEEDS))
+    totals = np.rint(10 ** generator.uniform(1.5, 5.2, groups.MAX_GROUPS))
+    return generator.integers(0, 26, len(totals)) * 1.0, totals
+
+
 def meta_curve(points: int, effects: Floats, ses: Floats) -> None:
     regbayes.bayes_factor_meta(effects, ses, prior=regbayes.Cauchy(np.geomspace(0.01, 3, points)))
 
@@ -82,6 +89,10 @@ def main() -> None:
     for name, task in (("`BF_GROUPS`", one_test), ("All of them, with two curves", whole_page)):
         for size, trials in ((10, 100), (1000, 1000), (groups.MAX_GROUPS, 1000)):
             row(f"{name}, {size:,} groups of {trials:,}", partial(subjects, size, trials), task)
+    sds = np.geomspace(groups.MIN_SD, groups.MAX_SD, groups.MAX_PRIORS)
+    extremes = partial(regbayes.bayes_factor_groups, mean_sd=sds, spread_sd=sds[::-1])
+    for name, task in (("`BF_GROUPS`", one_test), ("200 priors over the whole range", extremes)):
+        row(f"{name}, {groups.MAX_GROUPS:,} groups with rare events", rare_events, task)
 
 
 if __name__ == "__main__":

@@ -12,18 +12,19 @@ from regbayes.numerics.places import place
 
 _BLOCK_CELLS = 2**19
 _RARE = 30
-_NODES_IN_A_BIN = 8
+_BIN = 2  # In the logarithm of the common count.
+_NODES_IN_A_BIN = 11
 
 
 def _condensed(hits: Floats, misses: Floats, copies: Floats) -> tuple[Binomial, Floats]:
-    """Fewer groups, with the same joint likelihood to about 1e-13 of each.
+    """Fewer groups, with the same joint likelihood to about 1e-12 of each.
 
     Groups with rare hits or misses are the costliest. Among those with the same rare count the
     likelihood is smooth in the other count's logarithm, so a Gauss rule stands for many.
     """
     flipped = hits > misses
     rare, common = np.minimum(hits, misses), np.maximum(hits, misses)
-    bins = np.stack([flipped, rare, np.log1p(common) // 1])
+    bins = np.stack([flipped, rare, np.log1p(common) // _BIN])
     _, which, sizes = np.unique(bins, axis=1, return_inverse=True, return_counts=True)
     crowded = (sizes[which.ravel()] > _NODES_IN_A_BIN) & (rare <= _RARE)
     parts = [np.stack([hits, misses, copies])[:, ~crowded]]

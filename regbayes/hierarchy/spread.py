@@ -66,6 +66,8 @@ class SpreadIntegral:
         reach = 4 * scales.max() if self.spread.word == "halfnormal" else np.inf
         # Precise groups that agree and rough ones that differ give two modes: look at both.
         widest = np.clip(abs(self.model.effects).max(), finest, reach)
-        features = [Feature(place(0.0), finest), Feature(place(widest), widest / 2)]
+        # Many groups fix τ closely, and a needless look far beyond them is costly.
+        share = min(0.5, 3 / np.sqrt(len(self.model.effects)))
+        features = [Feature(place(0.0), finest), Feature(place(widest), widest * share)]
         log_f = log_integrand or self.log_integrand
         return mesh(log_f, features, place(0.0), place(np.inf), len(scales), self.model.tolerance)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regbayes.numerics.arrays import Floats, Rows, floats, in_blocks, take
+from regbayes.numerics.arrays import Floats, Rows, amend, floats, how_many, in_blocks, take
 from regbayes.numerics.bells import log_bell_integral
 from regbayes.numerics.places import Place, place
 from regbayes.numerics.quadrature import Feature, log_integral
@@ -17,6 +17,8 @@ from regbayes.numerics.special import LOG_2PI, Kernel
 _ORDERS = (5, 8, 14, 24, 40)
 # Wider than this on the log odds, a peak can be too lopsided to trust two Hermite rules that agree.
 _MAX_BELL_WIDTH = 0.9
+# Near the peak, rounding costs the plain formula about 1e-15 times the root of the count.
+_MAX_PLAIN_COUNT = 1e6
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,18 @@ class Shifted(Rows):
 
     kernel: Kernel
     centre: Floats
+
+    def log_at(self, deviate: Floats) -> Floats:
+        """The kernel's care for huge counts takes most of the time, so it is kept for those."""
+        kernel, step = self.kernel, self.centre + deviate
+        flipped, trials = kernel.rate > 0.5, kernel.up + kernel.down
+        rare, rate = np.where(flipped, kernel.down, kernel.up), np.minimum(kernel.rate, kernel.rest)
+        if how_many(huge := np.maximum(rare, trials * rate) > _MAX_PLAIN_COUNT) == huge.size:
+            return kernel.log_ratio_by_odds(step)
+        towards = step * np.where(flipped, -1.0, 1.0)
+        plain = rare * towards - trials * np.log1p(rate * np.expm1(towards))
+        overflowed = ~np.isfinite(plain)
+        return amend(plain, huge | overflowed, Kernel.log_ratio_by_odds, kernel, step)
 
     def derivatives(self, deviate: Floats) -> tuple[Floats, Floats]:
         """The score and the information."""
@@ -63,7 +77,7 @@ def _log_joint(
     z = anchor.real + offset
     log_values = ((z - mean) ** 2 + LOG_2PI) / -2
     for factor in factors:
-        log_values = log_values + factor.kernel.log_ratio_by_odds(factor.centre + sd * z)
+        log_values = log_values + factor.log_at(sd * z)
     return log_values
 
 
