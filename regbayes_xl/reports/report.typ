@@ -1,6 +1,7 @@
 // The content arrives as JSON, and is placed as strings, so none of it is ever read as markup.
 #let report = json(bytes(sys.inputs.report))
 #let navy = rgb("1f3864")
+#let running-header = state("running-header")
 
 #set document(title: report.title, date: none)
 #set text(font: report.fonts, size: 10.5pt, fill: rgb("222222"), lang: "en")
@@ -8,6 +9,7 @@
 #set page(paper: "a4", margin: 2.2cm, footer: context text(8pt, fill: rgb("595959"))[
   #report.colophon #h(1fr) #counter(page).display("1 / 1", both: true)
 ])
+#set page(header: context running-header.get(), header-ascent: 6pt)
 #show heading: set text(fill: navy)
 #show heading.where(level: 1): set text(18pt)
 #show heading.where(level: 2): set text(12.5pt)
@@ -24,14 +26,18 @@
 )
 #let typeset(runs) = runs.map(((words, style)) => styled.at(style)(words)).join()
 
+// Plain blocks, under a header that the page repeats: a grid takes four times the time and memory.
 #let listing(item) = {
-  set text(font: ("DejaVu Sans Mono", ..report.fonts), size: calc.min(8pt, 780pt / item.letters))
-  set par(leading: 0.45em)
-  grid(
-    row-gutter: 0.9em,
-    grid.header(text(fill: navy, weight: "bold", item.header)),
-    ..item.parts.map(part => grid.cell(breakable: false, part)),
-  )
+  let typewritten(body) = {
+    set text(font: ("DejaVu Sans Mono", ..report.fonts), size: calc.min(8pt, 780pt / item.letters))
+    set par(leading: 0.45em)
+    set block(breakable: false, width: 100%, spacing: 0.9em)
+    body
+  }
+  let header = typewritten(block(sticky: true, text(fill: navy, weight: "bold", item.header)))
+  block(sticky: true, header + running-header.update(header))
+  typewritten(item.parts.map(block).join())
+  running-header.update(none)
 }
 
 #let rows(item) = {

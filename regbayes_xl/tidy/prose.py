@@ -85,7 +85,7 @@ def holds_result(text: str) -> bool:
 
 
 # A sheet reads its whole table again after each edit.
-@lru_cache(maxsize=20_000, typed=True)
+@lru_cache(maxsize=2**15, typed=True)
 def read_printed(cell: Cell) -> tuple[Printed, ...]:
     """Every result in a cell, or one entry whose status says why there is none."""
     shown = _unmarked(text_of(cell))

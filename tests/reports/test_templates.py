@@ -5,12 +5,15 @@ import csv
 import io
 import json
 import math
+import re
 from functools import cache
+from unittest import mock
 
 import docx
 import numpy as np
 import pytest
 from PIL import Image
+from pypdf import PdfReader
 
 from regbayes.version import __version__
 from regbayes_xl.problems import UserError
@@ -19,6 +22,7 @@ from regbayes_xl.reports.document import Figure
 from regbayes_xl.reports.figures import draw
 from regbayes_xl.reports.formats import Export
 from regbayes_xl.studies import STUDIES
+from regbayes_xl.studies.frame import running
 from tests.reports.exported import Page, cached_series, exported, opened, text_of
 from tests.studies.books import book, outcome, typed_in
 from tests.studies.oracles import beta_log_bf01
@@ -238,3 +242,20 @@ def test_word_and_html_have_real_subscripts_and_italics_and_numbered_figures():
     captions = [p.text for p in document.paragraphs if p.text.startswith("Figure")]
     assert [text[:9] for text in captions] == [f"Figure {n}." for n in (1, 2, 3, 4)]
     assert any(p.text.startswith("Rouder, J. N.") for p in document.paragraphs)
+
+
+def test_a_long_table_has_every_row_and_a_header_on_every_page():
+    rows = [[f"Case{n}", (n + 1) / 2500] for n in range(2200)]
+    report = Export(book("p-values", [["Label", "p"], *rows]), "long.xlsx")
+    pages = [page.extract_text() for page in PdfReader(io.BytesIO(report.render(".pdf"))).pages]
+    listed = [page for page in pages if "Case" in page]
+    assert re.findall(r"Case\d+", "".join(listed)) == [label for label, _ in rows]
+    assert [page.count("Status") for page in listed] == [1] * len(listed)
+    assert "Status" not in pages[0]
+
+
+def test_an_export_runs_its_study_once():
+    workbook = studies(["Ann", "Bo", "Cy"])
+    with mock.patch.object(running, "evaluate", wraps=running.evaluate) as evaluate:
+        Export(workbook, "book.xlsx").render(".json")
+    assert evaluate.call_count == 1

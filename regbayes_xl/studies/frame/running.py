@@ -121,7 +121,11 @@ _last: list[tuple[tuple[object, ...], Outcome]] = []
 def evaluate_again(study: Study, inputs: Mapping[str, object], table: Grid) -> Outcome:
     """Remembers one run: an export calculates the sheet, and then asks for the same findings."""
     filled = {name: repr(value) for name, value in inputs.items() if _is_filled(value)}
-    key = (study.name, filled, table if study.shape else None)
+    # Whole columns arrive with a blank row at the end, and a saved sheet without one.
+    rows = len(table) if study.shape else 0
+    while rows and not _is_filled(table[rows - 1]):
+        rows -= 1
+    key = (study.name, filled, table[:rows])
     if not _last or _last[0][0] != key:
         _last[:] = [(key, evaluate(study, inputs, table))]
     return _last[0][1]
