@@ -7,9 +7,9 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from regbayes import checks
-from regbayes.errors import RegbayesError
 from regbayes.evidence import Evidence
 from regbayes.numerics.arrays import Floats
+from regbayes.refusals import where_accepted
 
 # This close to a level a sign may be rounding error, as when BF01 tends to 1 at width 0.
 _NOISE: Final = 1e-10
@@ -126,14 +126,11 @@ def sensitivity(
     checks.require(bar > 1, "threshold", bar, "must be above 1")
 
     def curve(log_widths: Floats) -> tuple[Floats, Floats]:
-        while True:
-            try:
-                return log_widths, evidence_at(np.clip(np.exp(log_widths), low, high)).log_bf01
-            except RegbayesError as problem:
-                refused = np.broadcast_to(problem.rows, log_widths.shape)
-                if np.count_nonzero(~refused) < 4:
-                    raise
-                log_widths = log_widths[~refused]
+        widths = np.clip(np.exp(log_widths), low, high)
+        logs = where_accepted(lambda some: evidence_at(some).log_bf01, widths)
+        if np.count_nonzero(accepted := ~np.isnan(logs)) < 4:
+            return log_widths, evidence_at(widths).log_bf01  # Which raises the reason.
+        return log_widths[accepted], logs[accepted]
 
     grid, on_grid = x, y = curve(np.linspace(np.log(low), np.log(high), points))
     wanted = [1 / threshold, 1.0, threshold, *levels]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from regbayes.errors import KindError, RegbayesError
 from regbayes.numerics.arrays import Index, Mask
+from regbayes.refusals import refusals
 from regbayes_xl.cells.arguments import Argument, Fault, Kind, Reading
 from regbayes_xl.cells.ranges import Refusal, Shape
 from regbayes_xl.values import Cell, CellError, Result
@@ -134,13 +135,5 @@ def values_for(
 
 
 def run_batch(answers: Answers, cases: Index, attempt: Callable[[Index], None]) -> None:
-    """Each failure names all the rows that break one rule, so few attempts are needed."""
-    while len(cases):
-        try:
-            attempt(cases)
-        except RegbayesError as problem:
-            bad = np.broadcast_to(problem.rows, cases.shape)
-            answers.spoil(cases[bad], fault_for(problem))
-            cases = cases[~bad]
-        else:
-            return
+    for refused, problem in refusals(attempt, cases):
+        answers.spoil(refused, fault_for(problem))

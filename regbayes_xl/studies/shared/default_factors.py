@@ -1,39 +1,37 @@
 """The default Bayes factor that each printed statistic gives, if its design can be told."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from itertools import compress
+from typing import Final, NamedTuple
 
 import numpy as np
 
 import regbayes
-from regbayes import Evidence, RegbayesError
 from regbayes.numerics.arrays import Floats
+from regbayes.refusals import where_accepted
 from regbayes_xl.tidy import Statistic
 
-_Model = Callable[[Floats, Floats, Floats], Evidence]
-
-
-def _chi2(value: Floats, df: Floats, size: Floats) -> Evidence:
-    return regbayes.bayes_factor_chi2(value, df, size)
-
-
-def _correlation(value: Floats, size: Floats, _: Floats) -> Evidence:
-    return regbayes.bayes_factor_correlation(np.minimum(value, 1 - 1e-12), size)
+# Each takes the statistic, and its design's two sizes.
+_MODELS: Final[dict[str, Callable[[Floats, Floats, Floats], regbayes.Evidence]]] = {
+    "t": regbayes.bayes_factor_t,
+    "F": regbayes.bayes_factor_f,
+    "F as t": lambda f, size1, size2: regbayes.bayes_factor_t(np.sqrt(f), size1, size2),
+    "chi2": regbayes.bayes_factor_chi2,
+    "r": lambda r, size, _: regbayes.bayes_factor_correlation(np.minimum(r, 1 - 1e-12), size),
+}
 
 
 class _Design(NamedTuple):
     """`words` name the design assumed or, with no `model`, why there is no factor."""
 
     words: str
-    model: _Model | None = None
+    model: str = ""
     sizes: tuple[float, float] = (0, 0)
 
 
-def _design(statistic: Statistic | None, paired: bool) -> _Design:
-    if statistic is None or not statistic.is_possible:
-        return _Design(
-            "" if statistic is None else "None: the statistic is incomplete or impossible"
-        )
+def _design(statistic: Statistic, paired: bool) -> _Design:
+    if not statistic.is_possible:
+        return _Design("None: the statistic is incomplete or impossible")
     kind, df1, df2 = statistic.kind, statistic.df1 or 0, statistic.df2 or 0
     if statistic.relation != "=":
         return _Design("None: the statistic is only a bound")
@@ -42,12 +40,11 @@ def _design(statistic: Statistic | None, paired: bool) -> _Design:
     if kind == "z" or (kind == "chi2" and not statistic.size):
         return _Design("None: no sample size")
     if kind == "chi2":
-        return _Design(f"N = {statistic.size:,.0f}", _chi2, (df1, statistic.size or 0))
+        return _Design(f"N = {statistic.size:,.0f}", kind, (df1, statistic.size or 0))
     if kind == "r":
-        return _Design(f"{df1 + 2:,.0f} pairs", _correlation, (df1 + 2, 0))
+        return _Design(f"{df1 + 2:,.0f} pairs", kind, (df1 + 2, 0))
     if kind == "t" or df1 == 1:
-        df = df1 if kind == "t" else df2
-        model = regbayes.bayes_factor_t if kind == "t" else _f_as_t
+        df, model = (df1, "t") if kind == "t" else (df2, "F as t")
         if paired:
             return _Design(f"{df + 1:,.0f} pairs, or one sample", model, (df + 1, 0))
         sizes = (df + 3) // 2, (df + 2) // 2
@@ -55,32 +52,23 @@ def _design(statistic: Statistic | None, paired: bool) -> _Design:
     size, left_over = divmod(df1 + df2 + 1, df1 + 1)
     if left_over or paired:
         return _Design("None: not a one-way design of equal groups")
-    return _Design(f"{df1 + 1:,.0f} groups of {size:,.0f}", regbayes.bayes_factor_f, (df1, df2))
-
-
-def _f_as_t(f: Floats, size1: Floats, size2: Floats) -> Evidence:
-    return regbayes.bayes_factor_t(np.sqrt(f), size1, size2)
+    return _Design(f"{df1 + 1:,.0f} groups of {size:,.0f}", kind, (df1, df2))
 
 
 def default_factors(
     statistics: Sequence[Statistic | None], *, paired: bool
 ) -> tuple[Floats, list[str]]:
     """ln BF01 as printed and at each end of its rounding (NaN if none), and designs in words."""
-    designs = [_design(each, paired) for each in statistics]
+    designs = [_design(each, paired) if each else _Design("") for each in statistics]
     logs, words = np.full((len(designs), 3), np.nan), [design.words for design in designs]
-    for model in {design.model for design in designs if design.model}:
-        rows = np.array([at for at, design in enumerate(designs) if design.model is model])
-        values = np.array([_magnitudes(statistics[at]) for at in rows])
-        sizes = np.array([designs[at].sizes for at in rows], dtype=float)
-        while len(rows):
-            try:
-                logs[rows] = model(values, sizes[:, :1], sizes[:, 1:]).log_bf01
-                break
-            except RegbayesError as problem:
-                refused = np.broadcast_to(problem.rows, values.shape).any(axis=1)
-                for at in rows[refused]:
-                    words[at] = "None: the numbers are out of range"
-                rows, values, sizes = rows[~refused], values[~refused], sizes[~refused]
+    for name, model in _MODELS.items():
+        rows = [at for at, design in enumerate(designs) if design.model == name]
+        cases = [(x, *designs[at].sizes) for at in rows for x in _magnitudes(statistics[at])]
+        columns = np.reshape(cases, (-1, 3)).T
+        found = where_accepted(lambda *own, f=model: f(*own).log_bf01, *columns)
+        logs[rows] = found.reshape(-1, 3)
+        for at in compress(rows, np.isnan(logs[rows]).any(axis=1)):
+            logs[at], words[at] = np.nan, "None: the numbers are out of range"
     return logs, words
 
 

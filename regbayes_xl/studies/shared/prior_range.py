@@ -4,10 +4,9 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Final
 
-import numpy as np
-
-from regbayes import Evidence, RegbayesError, Side
+from regbayes import Evidence, Side
 from regbayes.numerics.arrays import Floats
+from regbayes.refusals import where_accepted
 from regbayes.sensitivity import Region, sensitivity, verdict
 from regbayes_xl.studies.frame import figures
 from regbayes_xl.studies.frame.figures import Axis, Figure, Series
@@ -206,14 +205,7 @@ class PriorRange:
 
     def _where_defined(self, widths: Floats, side: Side) -> Floats:
         """A prior may have no mass on one side, or outside an allowance for bias."""
-        logs, usable = np.full(len(widths), np.nan), np.ones(len(widths), dtype=bool)
-        while usable.any():
-            try:
-                logs[usable] = self._evidence_at(widths[usable], side).log_bf01
-                break
-            except RegbayesError as problem:
-                usable[usable] = ~np.broadcast_to(problem.rows, usable.sum())
-        return logs
+        return where_accepted(lambda some: self._evidence_at(some, side).log_bf01, widths)
 
     def figure(self, extra: Sequence[Series] = (), extra_words: str = "") -> Figure:
         answer, hypotheses = self.answer, self.answer.hypotheses
