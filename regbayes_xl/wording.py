@@ -83,6 +83,18 @@ def shortened(text: str, letters: int) -> str:
     return text if len(text) <= room else f"{text[: room * 2 // 3 - 1]}…{text[-(room // 3) :]}"
 
 
+def quoted(name: str, letters: int = 40) -> str:
+    return f"“{shortened(name, letters)}”"
+
+
+def an(phrase: str) -> str:
+    return f"{'an' if phrase.startswith(('a', 'e', 'i', 'ob')) else 'a'} {phrase}"
+
+
+def by_sign(value: float, above: str, below: str, equal: str) -> str:
+    return above if value > 0 else below if value < 0 else equal
+
+
 def probability(value: float) -> str:
     if value < 1e-300:
         return "< 1E-300"

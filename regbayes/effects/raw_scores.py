@@ -1,5 +1,6 @@
 """From raw scores to a t statistic."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike
 from regbayes import checks
 from regbayes.errors import InputError, KindError
 from regbayes.glossary import documented
-from regbayes.numerics.arrays import Floats, floats
+from regbayes.numerics.arrays import Floats, Mask, floats
 
 
 class TStatistic(NamedTuple):
@@ -64,6 +65,27 @@ def t_statistic(x: ArrayLike, y: ArrayLike = 0.0, *, paired: bool = False) -> TS
         raise InputError(f"The {what} do not vary, so there is no t statistic. Check the data.")
     error = relative_sd * np.sqrt(sum(1 / size for size in sizes if size))
     return found._replace(t=float(gap / largest / error))
+
+
+def running_t(samples: Sequence[Floats], in_first: Mask) -> tuple[Floats, Floats, Floats]:
+    """t and the two sizes after each score in turn. t is NaN until the scores vary.
+
+    `in_first` says of each score whether it is from the first of the one or two `samples`.
+    """
+    sizes, means, squares = [], [], np.zeros(len(in_first))
+    with np.errstate(all="ignore"):
+        for sample, member in zip(samples, (in_first, ~in_first), strict=False):
+            # Measured from the first score, so that the sums of squares keep their digits.
+            offsets = np.zeros(len(member))
+            offsets[member] = sample - sample[0]
+            sizes.append(np.cumsum(member).astype(float))
+            means.append(sample[0] + np.cumsum(offsets) / sizes[-1])
+            squares += np.cumsum(offsets**2) - np.cumsum(offsets) ** 2 / sizes[-1]
+        second_size, second_mean = (sizes[1], means[1]) if len(samples) > 1 else (0 * sizes[0], 0)
+        variance = squares / (sum(sizes) - len(samples)) * sum(1 / size for size in sizes)
+        t = (means[0] - second_mean) / np.sqrt(variance)
+    varies = np.isfinite(t) & (squares > 1e-12 * squares[-1])
+    return np.where(varies, t, np.nan), sizes[0], second_size
 
 
 def _summary(scores: Floats, unit: float) -> tuple[Floats, Floats]:

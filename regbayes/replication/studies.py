@@ -25,6 +25,12 @@ class Studies(Rows):
             place(self.original, -self.replication), np.hypot(self.original_se, self.replication_se)
         )
 
+    @property
+    def pooled(self) -> tuple[Floats, Floats]:
+        """The effect and its standard error, if neither study is biased."""
+        error = self.original_se / np.hypot(1, self.original_se / self.replication_se)
+        return self.pooled_z(self.original, self.original_se) * error, error
+
     def pooled_z(self, corrected: Floats, corrected_se: Floats) -> Floats:
         ratio = corrected_se / self.replication_se
         return (

@@ -1,6 +1,6 @@
 """One-way ANOVA, from raw scores or from each group's size, mean and SD."""
 
-from dataclasses import replace
+from functools import partial
 
 import regbayes
 from regbayes_xl import tidy
@@ -9,11 +9,10 @@ from regbayes_xl.studies.frame.findings import Findings
 from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import POSITIVE, Input
 from regbayes_xl.studies.frame.study import Example, Group, Study
-from regbayes_xl.studies.shared import scores
-from regbayes_xl.studies.shared.answer import PRIOR_PROB, SHOW
-from regbayes_xl.studies.shared.scores import quoted
+from regbayes_xl.studies.shared.scores import Samples, outlier_warning
+from regbayes_xl.studies.shared.settings import READING
 from regbayes_xl.studies.shared.variance import ANOVA, f_tested
-from regbayes_xl.wording import counted, near
+from regbayes_xl.wording import counted, quoted
 
 WIDTH = Input(
     "prior_width", "Prior width", "The groups' effects to expect, in SDs.", POSITIVE, ANOVA.width
@@ -32,40 +31,23 @@ def analyse(given: Given) -> Findings:
             "Within each group every score is the same, so there is no variation to test against."
         )
     f, effect_df, error_df = map(float, regbayes.f_statistic(sizes, means, sds))
-    df = effect_df, error_df
-    tested = f_tested(
-        given,
-        f,
-        df,
-        ANOVA,
-        width,
-        lambda widths: regbayes.bayes_factor_anova(sizes, means, sds, width=widths),
-    )
-    error = float(sds.max() / sizes.max() ** 0.5)
+    evidence = partial(regbayes.bayes_factor_anova, sizes, means, sds)
+    samples = Samples(names, sizes, means, sds, table.scores)
     lowest, highest = (
-        f"{near(means[at], error)} in {quoted(names[at])}"
+        f"{samples.number(means[at])} in {quoted(names[at])}"
         for at in (means.argmin(), means.argmax())
     )
-    seen = (
-        f"ran from {lowest} to {highest}"
-        if means.min() < means.max()
-        else f"were all {near(means[0], error)}"
-    )
+    seen = f"ran from {lowest} to {highest}"
+    if means.min() == means.max():
+        seen = f"were all {samples.number(means[0])}"
     groups = [f"The group {quoted(name)}" for name in names]
-    findings = tested.findings(
+    outliers = outlier_warning(groups, table.scores, "ANOVA") if table.scores else ""
+    return f_tested(given, (f, effect_df, error_df), ANOVA, width, evidence).findings(
         f"The {len(names):,} means {seen}",
         f"{counted(total, 'score')} in {len(names):,} independent groups",
-        sections=[
-            scores.scores_figure(names, sizes, means, sds, table.scores, _MOST_LABELS),
-            scores.summary_table(names, sizes, means, sds, "Results"),
-        ],
-        warnings=[
-            scores.variance_warning(names, sizes, sds, "ANOVA"),
-            scores.outlier_warning(groups, table.scores, "ANOVA") if table.scores else "",
-        ],
-    )
-    return replace(
-        findings, values={**findings.values, "f_value": f, "df_effect": df[0], "df_error": df[1]}
+        sections=[samples.figure(_MOST_LABELS), samples.table("Results")],
+        warnings=[samples.variance_warning("ANOVA"), outliers],
+        values={"f_value": f, "df_effect": effect_df, "df_error": error_df},
     )
 
 
@@ -82,7 +64,7 @@ STUDY = Study(
     "The one-way Bayesian ANOVA, and the share of variance",
     [
         Group("The effect that you would expect", [WIDTH]),
-        Group("Reading the result", [SHOW, PRIOR_PROB]),
+        READING,
     ],
     analyse,
     Example(

@@ -1,27 +1,24 @@
 """Two columns of measurements."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from regbayes import Side
 from regbayes_xl import tidy
 from regbayes_xl.problems import UserError
-from regbayes_xl.studies.frame.figures import BLUE, CURVES, Axis, Figure, Look, Series
-from regbayes_xl.studies.frame.findings import Findings, call
+from regbayes_xl.studies.frame.figures import CURVES, Axis, Figure, Series, circles
+from regbayes_xl.studies.frame.findings import Findings
 from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import POSITIVE, Input
 from regbayes_xl.studies.frame.study import Example, Group, Study
-from regbayes_xl.studies.shared.answer import PRIOR_PROB, SHOW, side_input
-from regbayes_xl.studies.shared.association import correlation_tested, sign_word
-from regbayes_xl.studies.shared.scores import even_sample, outlier_warning, quoted, thinning_words
-from regbayes_xl.wording import counted, shortened
+from regbayes_xl.studies.shared.association import BF_CORREL, correlation_tested, sign_word
+from regbayes_xl.studies.shared.scores import even_sample, outlier_warning, thinning_words
+from regbayes_xl.studies.shared.settings import READING, side_input
+from regbayes_xl.wording import counted, quoted, shortened
 
 SIDE = side_input("greater: a positive correlation.")
 WIDTH = Input(
     "prior_width", "Prior width", "1 is flat from −1 to 1; less is narrower.", POSITIVE, 1.0
 )
-_POINTS_ON_A_SHEET = 300
 
 
 def analyse(given: Given) -> Findings:
@@ -38,35 +35,30 @@ def analyse(given: Given) -> Findings:
             f"{names[0]} and {names[1]} lie exactly on a line, so the evidence is unbounded. Check "
             "that one column is not worked out from the other."
         )
-    ends, order = np.array([x.min(), x.max()]), np.argsort(x)[even_sample(len(x))]
-    line = y.mean() + r * y.std() / x.std() * (ends - x.mean())
-    scatter = Figure(
-        "data",
-        "The data",
-        f"{names[1]} (up) against {names[0]} (across): each pair (circles), and the least-squares "
-        f"line (dashed).{thinning_words(len(x))}",
-        Axis("x", shortened(table.names[0], 70)),
-        Axis("y", shortened(table.names[1], 70)),
-        [
-            Series(
-                "pairs",
-                "Pairs",
-                x[order],
-                y[order],
-                Look(BLUE, marker="circle", size=5),
-                room=_POINTS_ON_A_SHEET,
-            ),
-            Series("line", "Least-squares line", ends, line, CURVES[1]),
-        ],
-    )
-    findings = correlation_tested(given, r, len(x), width, side).findings(
+    return correlation_tested(given, r, len(x), width, side).findings(
         f"The correlation of {names[0]} with {names[1]} was {sign_word(r)}",
         counted(len(x), "pair") + " of values",
-        calls=[call("BF_CORREL", "correlation", "pairs", "side", "prior_width")],
-        sections=[scatter],
+        [BF_CORREL],
+        sections=[_scatter(table, r)],
         warnings=[outlier_warning([f"The column {name}" for name in names], [x, y], "test")],
+        values={"correlation": r, "pairs": len(x)},
     )
-    return replace(findings, values={**findings.values, "correlation": r, "pairs": len(x)})
+
+
+def _scatter(table: tidy.Pairs, r: float) -> Figure:
+    x, y, (across, up) = table.x, table.y, table.names
+    ends, order = np.array([x.min(), x.max()]), np.argsort(x)[even_sample(len(x))]
+    line = y.mean() + r * y.std() / x.std() * (ends - x.mean())
+    series = [
+        Series("pairs", "Pairs", x[order], y[order], circles(5), room=300),
+        Series("line", "Least-squares line", ends, line, CURVES[1]),
+    ]
+    caption = (
+        f"{quoted(up)} (up) against {quoted(across)} (across): each pair (circles), and the"
+        f" least-squares line (dashed).{thinning_words(len(x))}"
+    )
+    axes = Axis("x", shortened(across, 70)), Axis("y", shortened(up, 70))
+    return Figure("data", "The data", caption, *axes, series)
 
 
 _X = [10, 8, 13, 9, 11, 14, 6, 4, 12, 7, 5]
@@ -79,7 +71,7 @@ STUDY = Study(
     "The scatter, the correlation and the evidence for it",
     [
         Group("The correlation that you would expect", [SIDE, WIDTH]),
-        Group("Reading the result", [SHOW, PRIOR_PROB]),
+        READING,
     ],
     analyse,
     Example(

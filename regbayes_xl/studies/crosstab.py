@@ -13,27 +13,19 @@ from regbayes.numerics.arrays import Floats, floats
 from regbayes.tables.chi2 import pearson_chi2
 from regbayes_xl import tidy
 from regbayes_xl.problems import UserError
-from regbayes_xl.studies.frame import figures
-from regbayes_xl.studies.frame.figures import Axis, Figure, Look, Series
-from regbayes_xl.studies.frame.findings import Column, Findings, Section, Table
+from regbayes_xl.studies.frame.figures import BLUE, VERMILION, Axis, Figure, Look, Series
+from regbayes_xl.studies.frame.findings import Column, Findings, Section, Table, estimate_columns
 from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import NOT_NEGATIVE, BadInput, Choice, Input, Number, Text
 from regbayes_xl.studies.frame.study import Example, Group, Study
-from regbayes_xl.studies.shared import references
-from regbayes_xl.studies.shared.answer import (
-    PRIOR_PROB,
-    SHOW,
-    Answer,
-    Hypotheses,
-    Interval,
-    side_input,
-)
-from regbayes_xl.studies.shared.forest import row_tags
-from regbayes_xl.studies.shared.prior_range import PriorRange
-from regbayes_xl.studies.shared.scores import quoted
-from regbayes_xl.studies.shared.tested import Tested
-from regbayes_xl.studies.shared.variance import FLAT, chi2_text
-from regbayes_xl.wording import about, as_typed, counted, listed, percent, shortened
+from regbayes_xl.studies.shared import forest, references
+from regbayes_xl.studies.shared.answer import ASSOCIATION_OR_NOT, Hypotheses
+from regbayes_xl.studies.shared.interval import Interval
+from regbayes_xl.studies.shared.prior_range import Family, weighed
+from regbayes_xl.studies.shared.settings import PRIOR_PROB, SHOW, side_input
+from regbayes_xl.studies.shared.tested import Method, Size
+from regbayes_xl.studies.shared.variance import with_chi2
+from regbayes_xl.wording import about, as_typed, counted, listed, percent, quoted, shortened
 
 # By the formula's word: our own, and what it means.
 _PLANS = {
@@ -50,16 +42,14 @@ PLAN = Input(
     "plan", "What you fixed in advance", "How the cases were sampled.", _PLAN, "row totals"
 )
 SIDE = side_input("2 × 2 only. greater: odds ratio over 1.")
+_FROM_1 = Number("Type a number, 1 or more.", 1, 1e6)
 CONCENTRATION = Input(
-    "concentration",
-    "Prior concentration",
-    "1 is flat; more expects equal shares.",
-    Number("Type a number, 1 or more.", 1, 1e6),
-    1.0,
+    "concentration", "Prior concentration", "1 is flat; more expects equal shares.", _FROM_1, 1.0
 )
 EXPECTED = Input("expected", "Expected proportions", "Such as red=1; pink=2. Blank: equal.", Text())
 _MOST_LABELS = 24
-_NOUN = "width of the Dirichlet prior (1/√concentration)"
+_GUNEL_DICKEY = Method("the test of Gunel and Dickey (1974)", references.GUNEL_DICKEY)
+_GOOD = Method("the multinomial test of Good (1967)", references.GOOD)
 
 
 def analyse(given: Given) -> Findings:
@@ -67,111 +57,65 @@ def analyse(given: Given) -> Findings:
     return (_association if table.column_title else _fit)(given, table, concentration)
 
 
-def _priors(
-    answer: Answer,
-    evidence: Callable[[Floats | float, Side], Evidence],
-    concentration: float,
-    sides: bool,
-) -> PriorRange:
-    return PriorRange(
-        answer,
-        lambda widths, side: evidence(widths**-2.0, side),
-        _NOUN,
-        concentration**-0.5,
-        0.1,
-        1,
-        sides=sides,
-        points=25,
-    )
+def _family(evidence: Callable[[Floats, Side], Evidence], concentration: float) -> Family:
+    noun = "width of the Dirichlet prior (1/√concentration)"
+    return Family(lambda w, side: evidence(w**-2.0, side), noun, concentration**-0.5, 0.1, 1, 25)
 
 
 def _association(given: Given, table: tidy.Categories, concentration: float) -> Findings:
     counts, side, word = table.counts, Side(given[SIDE]), given[PLAN]
     plan, fixed = next((plan, words) for plan, (own, words) in _PLANS.items() if own == word)
-    given.describe(PLAN, hint=f"{fixed[0].upper()}{fixed[1:]}.")
-    total, is_small = float(counts.sum()), counts.shape == (2, 2)
-    if not is_small and side is not Side.TWO:
-        raise BadInput(SIDE, "Only a 2 × 2 table has sides. Choose two.")
-    if not is_small and plan == "hypergeometric":
-        raise BadInput(PLAN, "That plan is for a 2 × 2 table only.")
-    for names, totals in (
-        (table.row_names, counts.sum(axis=1)),
-        (table.column_names, counts.sum(axis=0)),
-    ):
-        if not totals.all():
-            raise UserError(
-                f"{quoted(names[int(totals.argmin())])} has no cases. Delete it from the table."
-            )
+    given.describe(PLAN, hint=f"{fixed.capitalize()}.")
+    _require_testable(table, side, plan)
 
-    def evidence(concentrations: Floats | float, towards: Side) -> Evidence:
-        return regbayes.bayes_factor_table(
-            counts, plan=plan, side=towards, concentration=concentrations
-        )
+    def evidence(values: Floats, towards: Side) -> Evidence:
+        return regbayes.bayes_factor_table(counts, plan=plan, side=towards, concentration=values)
 
-    chi2, df, expected = pearson_chi2(counts)
-    shares = counts / counts.sum(axis=1, keepdims=True)
+    total = float(counts.sum())
+    totals = counts.sum(axis=1)[:, None]
+    is_small = counts.shape == (2, 2)
+    (chi2, df, expected), shares = pearson_chi2(counts), counts / totals
     # The cell furthest from independence, against the row that differs most from its own.
-    row, column = (
-        (0, 0)
-        if is_small
-        else np.unravel_index(((counts - expected) / np.sqrt(expected)).argmax(), counts.shape)
-    )
-    other = 1 if is_small else next(at for at in shares[:, column].argsort() if at != row)
+    furthest = 0 if is_small else ((counts - expected) / np.sqrt(expected)).argmax()
+    row, column = divmod(int(furthest), counts.shape[1])
+    other = next(at for at in shares[:, column].argsort() if at != row)
     first, outcome = quoted(table.row_names[row]), quoted(table.column_names[column])
-    seen = (
-        f"The share of {outcome} was {percent(shares[row, column])} in {first} and"
-        f" {percent(shares[other, column])} in {quoted(table.row_names[other])}"
-    )
-    hypotheses = Hypotheses("no association", "an association")
+    more, less = f"more {outcome} in {first}", f"less {outcome} in {first}"
+    sided = Hypotheses("no association", "an association", more, less, more, less, verb="have")
+    hypotheses, gap = (sided, shares[0, 0] - shares[1, 0]) if is_small else (ASSOCIATION_OR_NOT, 0)
+    priors = weighed(given, _family(evidence, concentration), hypotheses, side, gap)
+    prior = f"Dirichlet prior (concentration {as_typed(concentration)}), with {fixed}"
+    tested = with_chi2(priors, chi2, df, total, prior, _GUNEL_DICKEY)
     if is_small:
-        more, less = f"more {outcome} in {first}", f"less {outcome} in {first}"
-        hypotheses = replace(
-            hypotheses, greater=more, less=less, upward=more, downward=less, verb="have"
+        log_ratio = regbayes.estimate_table(counts, side=side, concentration=concentration)
+        tested = replace(
+            tested,
+            log_p=regbayes.log_p_value_z(math.sqrt(chi2) * priors.answer.seen.sign, side=side),
+            prior=f"{priors.answer.sided} {prior}",
+            size=Size("odds ratio", Interval.of(log_ratio, math.exp)),
         )
-    answer = Answer.of(
-        given,
-        evidence(concentration, side),
-        hypotheses,
-        side,
-        (shares[0, 0] - shares[1, 0]) * is_small,
-    )
-    if is_small:
-        estimate = Interval.of(
-            regbayes.estimate_table(counts, side=side, concentration=concentration), math.exp
-        )
-    else:
-        estimate = Interval.of(regbayes.estimate_chi2(chi2, df, total))
-    z = math.sqrt(chi2) * answer.seen.sign
-    tested = Tested(
-        answer,
-        _priors(answer, evidence, concentration, is_small),
-        chi2_text(chi2, df, total),
-        float(
-            regbayes.log_p_value_z(z, side=side)
-            if is_small
-            else regbayes.log_p_value_chi2(chi2, df)
-        ),
-        f"{answer.sided} " * is_small
-        + f"Dirichlet prior (concentration {as_typed(concentration)}), with {fixed}",
-        "odds ratio" if is_small else "effect size w",
-        estimate,
-        "the test of Gunel and Dickey (1974)",
-        [references.GUNEL_DICKEY],
-        [answer.side_warning(lambda: evidence(concentration, Side.TWO))],
-        "if there is an effect" if is_small else FLAT,
-    )
     # A table of counts has no name for its columns.
     is_named = table.column_title != "Columns"
     titles = f" ({quoted(table.row_title)} by {quoted(table.column_title)})" * is_named
     cells = [(r, c) for r in table.row_names for c in table.column_names]
     found = regbayes.table_proportions(counts, concentration=concentration)
     return tested.findings(
-        seen,
+        f"The share of {outcome} was {percent(shares[row, column])} in {first} and"
+        f" {percent(shares[other, column])} in {quoted(table.row_names[other])}",
         f"{counted(total, 'case')} in a {counts.shape[0]} × {counts.shape[1]} table{titles}",
-        sections=_cells(
-            cells, counts, expected, found, expected / counts.sum(axis=1, keepdims=True), "its row"
-        ),
+        sections=_cells(cells, counts, expected, found, expected / totals, "its row"),
     )
+
+
+def _require_testable(table: tidy.Categories, side: Side, plan: str) -> None:
+    if table.counts.shape != (2, 2) and side is not Side.TWO:
+        raise BadInput(SIDE, "Only a 2 × 2 table has sides. Choose two.")
+    if table.counts.shape != (2, 2) and plan == "hypergeometric":
+        raise BadInput(PLAN, "That plan is for a 2 × 2 table only.")
+    totals = [*table.counts.sum(axis=1), *table.counts.sum(axis=0)]
+    for name, total in zip([*table.row_names, *table.column_names], totals, strict=True):
+        if not total:
+            raise UserError(f"{quoted(name)} has no cases. Delete it from the table.")
 
 
 def _fit(given: Given, table: tidy.Categories, concentration: float) -> Findings:
@@ -180,41 +124,24 @@ def _fit(given: Given, table: tidy.Categories, concentration: float) -> Findings
     if not total:
         raise UserError("The table has no cases.")
 
-    def evidence(concentrations: Floats | float, _: Side = Side.TWO) -> Evidence:
-        return regbayes.bayes_factor_fit(counts, stated, concentration=concentrations)
+    def evidence(values: Floats, _: Side) -> Evidence:
+        return regbayes.bayes_factor_fit(counts, stated, concentration=values)
 
     chi2, df, expected = pearson_chi2(counts, stated)
     null = "the stated proportions" if typed else "equal proportions"
-    answer = Answer.of(
-        given,
-        evidence(concentration),
-        Hypotheses(null, "other proportions", short=("as stated", "other shares")),
-    )
+    hypotheses = Hypotheses(null, "other proportions", short=("as stated", "other shares"))
+    priors = weighed(given, _family(evidence, concentration), hypotheses)
+    prior = f"Dirichlet prior (concentration {as_typed(concentration)})"
     furthest = int((abs(counts - expected) / np.sqrt(expected)).argmax())
-    tested = Tested(
-        answer,
-        _priors(answer, evidence, concentration, sides=False),
-        chi2_text(chi2, df, total),
-        float(regbayes.log_p_value_chi2(chi2, df)),
-        f"Dirichlet prior (concentration {as_typed(concentration)})",
-        "effect size w",
-        Interval.of(regbayes.estimate_chi2(chi2, df, total)),
-        "the multinomial test of Good (1967)",
-        [references.GOOD],
-        basis=FLAT,
-    )
-    shares = listed(
-        [f"{about(share)} {quoted(name)}" for name, share in zip(names, stated, strict=True)]
-    )
+    shares = [f"{about(share)} {quoted(name)}" for name, share in zip(names, stated, strict=True)]
+    as_stated = f", expected as {listed(shares)}" * bool(typed and len(names) < 9)
+    cells = [(n, "") for n in names]
     found = regbayes.estimate_fit(counts, concentration=concentration)
-    return tested.findings(
+    return with_chi2(priors, chi2, df, total, prior, _GOOD).findings(
         f"The share of {quoted(names[furthest])} was {percent(counts[furthest] / total)}, against"
         f" {percent(stated[furthest])} expected",
-        f"{counted(total, 'case')} in {len(names)} categories"
-        + f", expected as {shares}" * bool(typed and len(names) < 9),
-        sections=_cells(
-            [(name, "") for name in names], counts, expected, found, stated, "all cases"
-        ),
+        f"{counted(total, 'case')} in {len(names)} categories{as_stated}",
+        sections=_cells(cells, counts, expected, found, stated, "all cases"),
     )
 
 
@@ -222,19 +149,14 @@ def _stated(typed: str | None, names: list[str]) -> Floats:
     """Numbers in the table's order, or each with its category's name."""
     if not typed:
         return np.full(len(names), 1 / len(names))
-    pieces = [
-        piece.rpartition("=")
-        for piece in re.split(r"\s*[;,]\s*" if "=" in typed else r"[;,:\s]+", typed)
-        if piece
-    ]
+    marks = r"\s*[;,]\s*" if "=" in typed else r"[;,:\s]+"
+    pieces = [piece.rpartition("=") for piece in re.split(marks, typed) if piece]
     try:
         weights = [NOT_NEGATIVE.read(number) for _, _, number in pieces]
     except ValueError:
         raise BadInput(EXPECTED, "Type numbers, such as 1; 2; 1.") from None
-    wanted, keys = (
-        [name.casefold() for name in names],
-        [name.strip().casefold() for name, _, _ in pieces],
-    )
+    wanted = [name.casefold() for name in names]
+    keys = [name.strip().casefold() for name, _, _ in pieces]
     if any(keys) and sorted(keys) == sorted(wanted):
         weights = [weights[keys.index(name)] for name in wanted]
     elif any(keys) or len(weights) != len(names):
@@ -252,70 +174,40 @@ def _cells(
     null: Floats,
     whole: str,
 ) -> list[Section]:
-    median, lower, upper = (np.ravel(each) for each in found)
-    y, labelled = 1 - (np.arange(len(cells)) + 0.5) / len(cells), len(cells) <= _MOST_LABELS
-    labels = [
-        ": ".join(shortened(name, 12 if all(cell) else 26) for name in cell if name)
-        for cell in cells
-    ]
-    series = [
-        Series(
-            "null",
-            "Under the null",
-            null.ravel(),
-            y,
-            Look(figures.VERMILION, marker="diamond", size=7),
-            room=60,
-        ),
-        Series(
-            "shares",
-            "Estimated, with its 95% interval",
-            median,
-            y,
-            Look(figures.BLUE, marker="square"),
-            room=60,
-            bars=(lower, upper),
-        ),
-        *row_tags(
-            labels[: len(labels) * labelled],
-            y,
-            np.concatenate([lower, upper, null.ravel()]),
-            _MOST_LABELS,
-        ),
-    ]
-    caption = (
-        f"Each cell's share of {whole} (square) with a 95% credible interval, and its share under"
-        " the null (diamond)."
-    )
-    caption += f" The {len(cells)} cells run downward as in the table." * (not labelled)
     columns = [
         Column("Row", [row for row, _ in cells]),
         Column("Column", [column for _, column in cells]),
         Column("Count", counts.ravel(), "count"),
         Column("Expected under the null", expected.ravel(), "number", 1),
-        Column(f"Share of {whole}", median, "rate"),
-        Column("95% from", lower, "rate"),
-        Column("95% to", upper, "rate"),
+        *estimate_columns(f"Share of {whole}", found, "rate"),
     ]
-    return [
-        Figure(
-            "shares",
-            "Each cell's share",
-            caption,
-            Axis("Share"),
-            Axis("Category", limits=(0, 1), ticks=False),
-            series,
-            (190, 20),
-            tall=True,
+    note = "Shares are posterior medians, if the null is false."
+    table = Table("cells", "Each cell", columns, note, sheet="Results")
+    return [_shares_figure(cells, found, null.ravel(), whole), table]
+
+
+def _shares_figure(
+    cells: list[tuple[str, str]], found: Estimate, null: Floats, whole: str
+) -> Figure:
+    median, lower, upper = (np.ravel(each) for each in found)
+    y, room, bars = forest.even_heights(len(cells)), forest.POINTS_ON_A_SHEET, (lower, upper)
+    labels = [f"{shortened(r, 12)}: {shortened(c, 12)}" if c else r for r, c in cells]
+    diamonds, squares = Look(VERMILION, marker="diamond", size=7), Look(BLUE, marker="square")
+    series = [
+        Series("null", "Under the null", null, y, diamonds, room=room),
+        Series(
+            "shares", "Estimated, with its 95% interval", median, y, squares, room=room, bars=bars
         ),
-        Table(
-            "cells",
-            "Each cell",
-            columns,
-            "Shares are posterior medians, if the null is false.",
-            sheet="Results",
-        ),
+        *forest.row_tags(labels, y, np.concatenate([*bars, null]), _MOST_LABELS),
     ]
+    caption = (
+        f"Each cell's share of {whole} (square) with a 95% credible interval, and its share under"
+        " the null (diamond)."
+    )
+    if len(cells) > _MOST_LABELS:
+        caption += f" The {len(cells)} cells run downward as in the table."
+    axes = Axis("Share"), forest.rows_axis("Category")
+    return Figure("shares", "Each cell's share", caption, *axes, series, (190, 20), tall=True)
 
 
 STUDY = Study(

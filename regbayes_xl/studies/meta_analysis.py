@@ -2,43 +2,29 @@
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 import regbayes
-from regbayes import Estimate, Evidence, Side
+from regbayes import Estimate, Evidence, Normal, Side
 from regbayes.numerics.arrays import Floats
 from regbayes_xl import tidy
-from regbayes_xl.studies.frame import figures
-from regbayes_xl.studies.frame.figures import Axis, Figure, Look, Series
-from regbayes_xl.studies.frame.findings import (
-    Column,
-    Fact,
-    Facts,
-    Findings,
-    Section,
-    Statements,
-    Table,
-)
+from regbayes_xl.studies.frame import findings
+from regbayes_xl.studies.frame.figures import Axis
+from regbayes_xl.studies.frame.findings import Column, Findings, Table
 from regbayes_xl.studies.frame.given import Given
-from regbayes_xl.studies.frame.inputs import POSITIVE, YES_OR_NO, Choice, Input, Number
+from regbayes_xl.studies.frame.inputs import POSITIVE, Input, choice
 from regbayes_xl.studies.frame.study import Example, Group, Study
-from regbayes_xl.studies.shared import references
-from regbayes_xl.studies.shared.answer import (
-    PRIOR_PROB,
-    SHOW,
-    ZERO_OR_NOT,
-    Answer,
-    Hypotheses,
-    Interval,
-    side_input,
-)
-from regbayes_xl.studies.shared.effect_prior import DEFAULT_WIDTH, EffectPrior, EffectPriorInputs
+from regbayes_xl.studies.shared import publication_bias, references
+from regbayes_xl.studies.shared.answer import ZERO_OR_NOT, Hypotheses
+from regbayes_xl.studies.shared.effect_prior import DEFAULT_WIDTH, EffectPriorInputs
 from regbayes_xl.studies.shared.forest import forest
-from regbayes_xl.studies.shared.prior_range import PriorRange
-from regbayes_xl.wording import about, capitalised, counted, places_for
+from regbayes_xl.studies.shared.interval import Interval
+from regbayes_xl.studies.shared.prior_range import Family, weighed
+from regbayes_xl.studies.shared.publication_bias import SELECTION, TAILS
+from regbayes_xl.studies.shared.settings import READING, side_input
+from regbayes_xl.wording import about, by_sign, capitalised, counted, places_for
 
 
 class _Measure(NamedTuple):
@@ -48,6 +34,10 @@ class _Measure(NamedTuple):
     scale: float | None
     reported: str = ""
     shown: Callable[[float], float] = float
+
+    @property
+    def mean(self) -> str:
+        return f"Mean {self.reported or 'effect'}"
 
 
 _MEASURES = {
@@ -61,321 +51,162 @@ _SPREAD_PRIORS = {
     "halfnormal": "a half-normal",
     "halfcauchy": "a half-Cauchy",
 }
-SIDE = side_input("two: either sign. greater, less: one sign.")
+SIDE = side_input()
 PRIOR = EffectPriorInputs("Blank suits the measure.")
 SPREAD = Input(
     "spread", "Spread between studies", "Prior scale of τ. Blank suits the measure.", POSITIVE
 )
-SPREAD_PRIOR = Input(
-    "spread_prior",
-    "   its prior",
-    "The shape of the prior on τ.",
-    Choice(tuple(_SPREAD_PRIORS)),
-    "invgamma",
-)
-SELECTION = Input(
-    "selection", "Allow for publication bias", "no is quicker with many studies.", YES_OR_NO, "yes"
-)
-TAILS = Input(
-    "tails",
-    "   tails of its p < .05",
-    "1 if only positive results get published.",
-    Number("Type 1 or 2.", 1, 2, whole=True),
-    2.0,
+SPREAD_PRIOR = choice(
+    "spread_prior", "   its prior", "The shape of the prior on τ.", _SPREAD_PRIORS
 )
 _SPREAD = Hypotheses("one shared effect", "effects that differ")
-_BIAS = Hypotheses("no publication bias", "publication bias")
-_MOST_SELECTED = 2000
-_POINTS_ON_A_SHEET = 200
+
+
+class _Model:
+    """The fixed-effect and random-effects models, and their average."""
+
+    def __init__(self, given: Given, table: tidy.Effects) -> None:
+        self.measure = measure = _MEASURES[table.measure]
+        self.data, side = (table.effects, table.ses), Side(given[SIDE])
+        self.prior = prior = PRIOR.read(given, measure.scale and measure.scale * DEFAULT_WIDTH)
+        self.scale = scale = measure.scale or prior.width / DEFAULT_WIDTH
+        self.spread, self.shape = given.otherwise(SPREAD, 0.15 * scale), given[SPREAD_PRIOR]
+        self._tau: dict[str, Any] = {"spread": self.spread, "spread_prior": self.shape}
+        # Were the mean held to one side, the model would call what is left over heterogeneity.
+        self.estimates = regbayes.estimate_meta(*self.data, prior=prior.prior, **self._tau)
+        self.shrunken = regbayes.meta_studies(*self.data, prior=prior.prior, **self._tau)
+        self.mean = float(self.estimates.averaged.median)
+        self.average = self.reported(self.estimates.averaged)
+
+        self._error = float((table.ses**-2.0).sum() ** -0.5)
+        ends = min(self._error / 3, scale / 10), 10 * scale
+        family = Family(self.test, prior.noun, prior.width, *ends, points=25)
+        self.priors = weighed(
+            given, family, ZERO_OR_NOT, side, round(self.mean / table.ses.min(), 4)
+        )
+        self.fixed, self.random = (
+            float(self.test(prior.width, side, name).log_bf01) for name in ("fixed", "random")
+        )
+
+    def test(self, widths: Floats | float, side: Side, name: str = "averaged") -> Evidence:
+        prior = self.prior.widened(widths)
+        return regbayes.bayes_factor_meta(
+            *self.data, test=name, side=side, prior=prior, **self._tau
+        )
+
+    def reported(self, estimate: Estimate) -> Interval:
+        bounded = self.measure.reported == "correlation"
+        return Interval.of(estimate, self.measure.shown, bounded=bounded)
+
+    @property
+    def full_prior(self) -> str:
+        answer = self.priors.answer
+        two_sided = " The estimates and the test of heterogeneity are two-sided."
+        return (
+            f"a {answer.sided} {self.prior.on(self.measure.analysed)}, and"
+            f" {_SPREAD_PRIORS[self.shape]} prior on the SD between studies (scale"
+            f" {about(self.spread)}).{two_sided * (answer.side is not Side.TWO)}"
+        )
+
+    @property
+    def warning(self) -> str:
+        width = self.prior.width
+        if abs(self.mean - self.prior.centre) <= 1.5 * width and width >= 2 * self._error:
+            return ""
+        wide = Normal(1000 * max(float(abs(self.data[0]).max()), self.scale))
+        free = regbayes.estimate_meta(*self.data, prior=wide, **self._tau).averaged
+        return self.average.cut_warning(self.reported(free), Side.TWO)
+
+    @property
+    def table(self) -> Table:
+        answer, number = self.priors.answer, self.average.number
+
+        def row(name: str, log_bf01: float, estimate: Estimate) -> list[str]:
+            median, *ends = (number(self.measure.shown(float(each))) for each in estimate)
+            return [name, answer.shown.number(log_bf01), median, " to ".join(ends)]
+
+        headers = "Model", answer.shown.name, self.measure.mean, "95% interval"
+        rows = [
+            row("Averaged", answer.log_bf01, self.estimates.averaged),
+            row("Fixed effect", self.fixed, self.estimates.fixed),
+            row("Random effects", self.random, self.estimates.random),
+        ]
+        return Table("models", "Each model", findings.text_columns(headers, rows))
 
 
 def analyse(given: Given) -> Findings:
-    side, table = Side(given[SIDE]), given.table(tidy.EFFECTS)
-    measure, data, count = _MEASURES[table.measure], (table.effects, table.ses), len(table.effects)
-    prior = PRIOR.read(given, measure.scale and measure.scale * DEFAULT_WIDTH)
-    scale = measure.scale or prior.width / DEFAULT_WIDTH
-    model: dict[str, Any] = {
-        "spread": given.otherwise(SPREAD, 0.15 * scale),
-        "spread_prior": given[SPREAD_PRIOR],
-    }
-
-    def evidence(width: Floats | float, towards: Side, test: str = "averaged") -> Evidence:
-        return regbayes.bayes_factor_meta(
-            *data, test=test, side=towards, prior=prior.widened(width), **model
-        )
-
-    def reported(estimate: Estimate) -> Interval:
-        return Interval.of(estimate, measure.shown, bounded=table.measure == "correlation")
-
-    # Were the mean held to one side, the model would call what is left over heterogeneity.
-    free = regbayes.estimate_meta(*data, prior=prior.prior, **model)
-    shrunken = regbayes.meta_studies(*data, prior=prior.prior, **model)
-    average, tau = reported(free.averaged), Interval.of(free.spread)
-    direction = round(float(free.averaged.median / table.ses.min()), 4)
-    answer = Answer.of(given, evidence(prior.width, side), ZERO_OR_NOT, side, direction)
-    fixed, random = (
-        float(evidence(prior.width, side, test).log_bf01) for test in ("fixed", "random")
+    table = given.table(tidy.EFFECTS)
+    model, count = _Model(given, table), len(table.effects)
+    priors, measure, average = model.priors, model.measure, model.average
+    answer, tau = priors.answer, Interval.of(model.estimates.spread)
+    spread = answer.about(model.test(model.prior.width, Side.TWO, "heterogeneity"), _SPREAD)
+    bias = publication_bias.allowed_for(
+        given, answer, table, model.scale, model.spread, model.reported
     )
-    spread = answer.about(evidence(prior.width, Side.TWO, "heterogeneity"), _SPREAD)
-    error = float((table.ses**-2.0).sum() ** -0.5)
-    priors = PriorRange(
-        answer, evidence, prior.noun, prior.width, min(error / 3, scale / 10), 10 * scale, points=25
-    )
-    shown, quantity = answer.shown, measure.reported or measure.analysed
-    selection, selection_words, selection_warning, selection_values = _selection(
-        given, answer, data, scale, model["spread"], reported
-    )
-
-    full_prior = (
-        f"a {answer.sided} {prior.on(measure.analysed)}, and"
-        f" {_SPREAD_PRIORS[model['spread_prior']]} prior on the SD between studies (scale"
-        f" {about(model['spread'])})"
-    )
-    two_sided = " The estimates and the test of heterogeneity are two-sided." * (
-        side is not Side.TWO
-    )
-    where = {Side.GREATER: "above", Side.LESS: "below", Side.TWO: "at"}[answer.seen]
-    studies = counted(count, "study", "studies")
-    seen = f"Over {studies}, the average {quantity} is {average}, {where} {measure.shown(0):g}"
-    differ = f" On heterogeneity, {spread.brief}." * (count > 1)
-    models = [
-        ("Averaged", answer.log_bf01, free.averaged),
-        ("Fixed effect", fixed, free.fixed),
-        ("Random effects", random, free.random),
+    facts = [
+        average.fact(measure.mean),
+        spread.fact("heterogeneity", known=count > 1),
+        tau.fact("SD between studies, τ", ", if they differ"),
+        priors.floor_fact,
     ]
-    places = int(np.clip(places_for(float(table.ses.min())), 2, 12))
+    weights = "The fixed and random models start with equal weight."
+    tested = {
+        "Null (H0)": "The mean effect is zero, whether or not the studies differ.",
+        "Alternative (H1)": f"There is {answer.alternative}. {weights}",
+        "Priors": capitalised(model.full_prior),
+    }
     axis = Axis("Effect size", capitalised(measure.analysed))
-    sections: list[Section] = [
+    overall = Interval.of(model.estimates.averaged)
+    sections: list[findings.Section] = [
         priors.figure(),
-        answer.result(
-            [
-                average.fact(f"Mean {measure.reported or 'effect'}"),
-                Fact(
-                    f"{shown.name}: heterogeneity",
-                    shown.number(spread.log_bf01) if count > 1 else "–",
-                    f"Above 1 favours {_SPREAD.tags[shown.sign < 0]}.",
-                ),
-                tau.fact("SD between studies, τ", ", if they differ"),
-                priors.floor_fact,
-            ]
-        ),
-        Table(
-            "models",
-            "Each model",
-            [
-                Column("Model", [name for name, _, _ in models]),
-                Column(shown.name, [shown.number(log) for _, log, _ in models]),
-                Column(
-                    f"Mean {measure.reported or 'effect'}",
-                    [average.number(reported(each).median) for _, _, each in models],
-                ),
-                Column(
-                    "95% interval",
-                    [
-                        " to ".join(average.number(measure.shown(float(end))) for end in each[1:])
-                        for _, _, each in models
-                    ],
-                ),
-            ],
-        ),
-        selection,
-        Statements(
-            "tested",
-            "What was tested",
-            [
-                ("Null (H0)", "The mean effect is zero, whether or not the studies differ."),
-                (
-                    "Alternative (H1)",
-                    (
-                        f"There is {answer.alternative}. The fixed and random models start with"
-                        " equal weight."
-                    ),
-                ),
-                ("Priors", f"{capitalised(full_prior)}.{two_sided}"),
-            ],
-        ),
+        answer.result(facts),
+        model.table,
+        bias.facts,
+        findings.what_was_tested(tested),
         priors.prose(),
         forest(
-            table.labels,
-            table.effects,
-            shrunken,
-            Interval.of(free.averaged),
-            ("No effect", 0),
-            axis,
-            "study",
+            table.labels, table.effects, model.shrunken, overall, ("No effect", 0), axis, "study"
         ),
-        _funnel(*data, float(free.averaged.median), axis),
-        Table(
-            "studies",
-            "Each study",
-            [
-                Column("Study", table.labels),
-                *(
-                    Column(header, values, "number", places)
-                    for header, values in zip(
-                        ("Effect", "Standard error", "Shrunken effect", "95% from", "95% to"),
-                        (*data, *shrunken),
-                        strict=True,
-                    )
-                ),
-            ],
-            f"Each is the {measure.analysed}. Shrunken effects are from the random-effects model.",
-            sheet="Results",
-        ),
+        publication_bias.funnel(table, model.mean, axis),
+        _each_study(table, model),
     ]
+    studies, quantity = counted(count, "study", "studies"), measure.reported or measure.analysed
+    where = by_sign(answer.seen.sign, "above", "below", "at")
+    seen = f"Over {studies}, the average {quantity} is {average}, {where} {measure.shown(0):g}"
+    differ = f" On heterogeneity, {spread.brief}." * (count > 1)
+    headline = answer.headline(seen, f"a {answer.sided} {model.prior.on('mean')}") + differ
     paragraph = (
         f"We combined {studies} by Bayesian model-averaged meta-analysis (Gronau et al., 2021),"
-        f" which weighs a fixed-effect and a random-effects model, with {full_prior}.{two_sided}"
-        f" The average {quantity} was {average.apa}. {answer.for_paper} {priors.keeps} Under the"
-        f" fixed-effect model alone, {shown.factor(fixed)}, and under the random-effects model,"
-        f" {shown.factor(random)}.{differ} In the random-effects model, τ = {tau.apa}."
-        f" {selection_words}"
+        f" which weighs a fixed-effect and a random-effects model, with {model.full_prior} The"
+        f" average {quantity} was {average.apa}. {answer.for_paper} {priors.keeps} Under the"
+        f" fixed-effect model alone, {answer.shown.factor(model.fixed)}, and under the"
+        f" random-effects model, {answer.shown.factor(model.random)}.{differ} In the random-effects"
+        f" model, τ = {tau.apa}. {bias.words}"
     )
-    wide = EffectPrior("normal", 1000 * max(float(abs(table.effects).max()), scale))
-    is_strained = (
-        abs(float(free.averaged.median) - prior.centre) > 1.5 * prior.width
-        or prior.width < 2 * error
-    )
-    flat = (
-        reported(regbayes.estimate_meta(*data, prior=wide.prior, **model).averaged)
-        if is_strained
-        else average
-    )
-    warnings = [
-        answer.side_warning(lambda: evidence(prior.width, Side.TWO)),
-        average.cut_warning(flat, has_edge=False),
-        selection_warning,
-        priors.warning,
-    ]
-    values = {
-        **answer.values,
-        **priors.values,
-        **average.values("effect"),
-        **tau.values("tau"),
-        **selection_values,
-        "row_count": count,
-        "log_bf01_fixed": fixed,
-        "log_bf01_random": random,
-        "log_bf01_heterogeneity": spread.log_bf01,
-    }
-    headline = answer.headline(seen, f"a {answer.sided} {prior.on('mean')}") + differ
-    sources = [references.GRONAU_META, *[references.IYENGAR] * bool(selection_words)]
+    values = priors.values | average.values("effect") | tau.values("tau") | bias.values
+    values |= {"row_count": count, "log_bf01_fixed": model.fixed, "log_bf01_random": model.random}
+    values |= {"log_bf01_heterogeneity": spread.log_bf01}
+    warnings = priors.warnings(model.warning, bias.warning)
+    sources = [references.GRONAU_META, *[references.IYENGAR] * bool(bias.words)]
     return Findings(headline, paragraph, values, sections, warnings, sources)
 
 
-@lru_cache(maxsize=1)
-def _selection_model(*data: tuple[float, ...], **model: Any) -> tuple[Evidence, Evidence, Estimate]:
-    """Remembered, because it is the slowest part and most inputs do not touch it."""
-    effects, ses = data
-    return (
-        regbayes.bayes_factor_meta_selection(effects, ses, test="effect", **model),
-        regbayes.bayes_factor_meta_selection(effects, ses, test="bias", **model),
-        regbayes.estimate_meta_selection(effects, ses, **model),
-    )
-
-
-def _selection(
-    given: Given,
-    answer: Answer,
-    data: tuple[Floats, Floats],
-    scale: float,
-    spread: float,
-    reported: Callable[[Estimate], Interval],
-) -> tuple[Facts, str, str, dict[str, float | str | None]]:
-    """The facts, a sentence for the paper, a warning, and the values."""
-    title, shown = "Allowing for publication bias", answer.shown
-    if given[SELECTION] == "no" or not 1 < len(data[0]) <= _MOST_SELECTED:
-        why = (
-            "Switched off."
-            if given[SELECTION] == "no"
-            else f"It needs from 2 to {_MOST_SELECTED:,} studies."
-        )
-        return Facts("selection", title, [Fact("Not worked out", "", why)]), "", "", {}
-    model: dict[str, Any] = {"tails": given[TAILS], "width": scale, "spread": spread}
-    of_effect, of_bias, estimate = _selection_model(tuple(data[0]), tuple(data[1]), **model)
-    effect, bias = answer.about(of_effect, ZERO_OR_NOT), answer.about(of_bias, _BIAS)
-    adjusted = reported(estimate)
-    rows = [
-        Fact(
-            f"{shown.name}: the effect",
-            shown.number(effect.log_bf01),
-            f"Two-sided. Above 1 favours {ZERO_OR_NOT.tags[shown.sign < 0]}.",
-        ),
-        Fact(
-            f"{shown.name}: the bias",
-            shown.number(bias.log_bf01),
-            f"Above 1 favours {_BIAS.tags[shown.sign < 0]}.",
-        ),
-        adjusted.fact("Adjusted mean"),
+def _each_study(table: tidy.Effects, model: _Model) -> Table:
+    places = int(np.clip(places_for(float(table.ses.min())), 2, 12))
+    columns = [
+        Column("Study", table.labels),
+        Column("Effect", table.effects, "number", places),
+        Column("Standard error", table.ses, "number", places),
+        *findings.estimate_columns("Shrunken effect", model.shrunken, "number", places),
     ]
-    words = (
-        "Allowing for publication bias with a selection model (after Iyengar & Greenhouse, 1988),"
-        f" in which a study with {'one' if model['tails'] == 1 else 'two'}-tailed p > .05 is"
-        " published with a uniformly distributed relative probability, and with a two-sided normal"
-        f" prior on the mean (SD {about(scale)}), {effect.brief}; the adjusted mean was"
-        f" {adjusted.apa}."
-    )
-    weakens = answer.log_bf01 <= -math.log(3) < effect.log_bf01
-    warning = (
-        f"Allowing for publication bias, two-sided, the verdict changes. {effect.brief}." * weakens
-    )
-    warning = warning or f"The studies show signs of selection. {bias.brief}." * (
-        bias.log_bf01 <= -math.log(3)
-    )
-    values = {
-        "log_bf01_selection": effect.log_bf01,
-        "log_bf01_bias": bias.log_bf01,
-        **adjusted.values("adjusted"),
-    }
-    return Facts("selection", title, rows), words, warning, values
+    analysed = model.measure.analysed
+    note = f"Each is the {analysed}. Shrunken effects are from the random-effects model."
+    return Table("studies", "Each study", columns, note, sheet="Results")
 
 
-def _funnel(effects: Floats, ses: Floats, mean: float, axis: Axis) -> Figure:
-    deepest, order = 1.1 * float(ses.max()), np.argsort(ses)
-    reach = 1.96 * deepest
-    series = [
-        Series("significant", "p = .05", (-reach, 0, reach), (deepest, 0, deepest), figures.LEVEL),
-        Series(
-            "funnel",
-            "95% around the mean",
-            (mean - reach, mean, mean + reach),
-            (deepest, 0, deepest),
-            figures.CURVES[1],
-        ),
-        Series(
-            "studies",
-            "Studies",
-            effects[order],
-            ses[order],
-            Look(figures.BLUE, marker="circle"),
-            room=_POINTS_ON_A_SHEET,
-        ),
-    ]
-    caption = (
-        "Each study's effect against its standard error (circles). With one shared effect and no"
-        " selection, 95% lie inside the dashed funnel. Those outside the dotted one have"
-        " two-tailed p < .05."
-    )
-    return Figure(
-        "funnel",
-        "The funnel",
-        caption,
-        axis,
-        Axis("Standard error", limits=(0, None), reversed=True),
-        series,
-    )
-
-
-_MADE_UP = [
-    (0.52, 0.24),
-    (0.11, 0.15),
-    (0.38, 0.19),
-    (0.64, 0.29),
-    (0.05, 0.12),
-    (0.29, 0.14),
-    (0.44, 0.21),
-    (0.18, 0.1),
-]
+_NAMES = [f"Study {n}" for n in range(1, 9)]
+_EFFECTS = (0.52, 0.11, 0.38, 0.64, 0.05, 0.29, 0.44, 0.18)
+_ERRORS = (0.24, 0.15, 0.19, 0.29, 0.12, 0.14, 0.21, 0.1)
 STUDY = Study(
     "meta-analysis",
     50,
@@ -385,15 +216,12 @@ STUDY = Study(
     [
         Group("The mean effect that you would expect", [SIDE, *PRIOR.all]),
         Group("How the studies may differ", [SPREAD, SPREAD_PRIOR, SELECTION, TAILS]),
-        Group("Reading the result", [SHOW, PRIOR_PROB]),
+        READING,
     ],
     analyse,
     Example(
         "eight made-up studies of a standardised mean difference.",
-        table=[
-            ("Study", "SMD", "SE"),
-            *((f"Study {n}", *row) for n, row in enumerate(_MADE_UP, 1)),
-        ],
+        table=[("Study", "SMD", "SE"), *zip(_NAMES, _EFFECTS, _ERRORS, strict=True)],
     ),
     tidy.EFFECTS,
     data_sheet="Studies",

@@ -1,33 +1,35 @@
 """The most that each of a paper's p-values can mean, and what its statistic says."""
 
 import math
-from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 import regbayes
+from regbayes import Evidence
 from regbayes.numerics.arrays import Floats, Mask
 from regbayes_xl import tidy, wording
 from regbayes_xl.problems import UserError
 from regbayes_xl.studies.frame import figures
-from regbayes_xl.studies.frame.figures import Axis, Figure, Look, Series
+from regbayes_xl.studies.frame.figures import CURVES, Axis, Figure, Look, Series
 from regbayes_xl.studies.frame.findings import (
+    Call,
     Column,
     Fact,
     Facts,
     Findings,
     Headline,
-    Section,
     Table,
-    call,
+    Values,
 )
 from regbayes_xl.studies.frame.given import Given
-from regbayes_xl.studies.frame.inputs import PROBABILITY, Choice, Input, Number
+from regbayes_xl.studies.frame.inputs import ONE_OR_TWO, Input, choice
 from regbayes_xl.studies.frame.study import Example, Group, Study
 from regbayes_xl.studies.shared import log_scale, references
-from regbayes_xl.studies.shared.answer import PRIOR_PROB, SHOW, Shown
+from regbayes_xl.studies.shared.answer import Shown
 from regbayes_xl.studies.shared.default_factors import default_factors
-from regbayes_xl.wording import as_typed, bare, counted, listed
+from regbayes_xl.studies.shared.settings import PRIOR_PROB, READING, SHOW, alpha_input
+from regbayes_xl.wording import as_typed, bare, counted, listed, number_text, quoted
 
 # For each family: a hint, and the priors that it covers.
 _FAMILIES = {
@@ -53,270 +55,222 @@ _FAMILIES = {
     ),
     "any": ("Normal statistic, any prior at all.", "prior at all, for a normal statistic"),
 }
-FAMILY = Input(
-    "family",
-    "Family of priors",
-    "Which priors the floor covers.",
-    Choice(tuple(_FAMILIES)),
-    "eplogp",
-)
+FAMILY = choice("family", "Family of priors", "Which priors the floor covers.", _FAMILIES)
 TAILS = Input(
-    "tails",
-    "Tails of the tests",
-    "2 for two-sided p-values, 1 for one-sided.",
-    Number("Type 1 or 2.", 1, 2, whole=True),
-    2.0,
+    "tails", "Tails of the tests", "2 for two-sided p-values, 1 for one-sided.", ONE_OR_TWO, 2.0
 )
-ALPHA = Input("alpha", "Significance level", "What the paper calls significant.", PROBABILITY, 0.05)
-DESIGN = Input(
+ALPHA = alpha_input("What the paper calls significant.")
+DESIGN = choice(
     "design",
     "Design of t and F tests",
     "Degrees of freedom do not tell.",
-    Choice(("independent", "paired")),
-    "independent",
+    ("independent", "paired"),
 )
 _MOST_ENTRIES = 20_000
-_POINTS_ON_A_SHEET = 100
 # A null hypothesis that keeps this much probability is still in play.
 _DOUBT = 0.1
+_AT_THRESHOLDS = (
+    " A result such as p < .05 was evaluated at its threshold, which is no true bound, since the"
+    " p-value may have been much smaller."
+)
+_DEFAULT_PRIORS = (
+    " Where a test statistic was printed, we also computed a two-sided default Bayes factor: with a"
+    " Cauchy prior of scale 0.707 on the standardised effect for t (Rouder et al., 2009), of scale"
+    " 0.5 for a one-way F, a uniform prior for r, and a unit-information prior for χ²."
+)
+
+
+class _Counts(NamedTuple):
+    row: int
+    exact: int
+    threshold: int
+    significant: int
+    doubtful: int
+    inconsistent: int
+    factor: int
+
+
+class _Results:
+    """Each entry's floor, default Bayes factor and agreement with its statistic."""
+
+    def __init__(self, given: Given, entries: list[tidy.Printed]) -> None:
+        self.entries, self.family, self.tails = entries, given[FAMILY], given[TAILS]
+        self.shown, self.alpha, self.before = Shown(given[SHOW]), given[ALPHA], given[PRIOR_PROB]
+        self.p = p = np.array([np.nan if each.p is None else each.p for each in entries])
+        usable = ~np.isnan(p)
+        self.exact = usable & np.array([each.relation == "=" for each in entries])
+        self.bounded, self.significant = usable & ~self.exact, self.exact & (p <= self.alpha)
+        tails = np.array([each.tails or self.tails for each in entries])
+        found = regbayes.min_bayes_factor_p(p[usable], family=self.family, tails=tails[usable])
+        self.floors, self.nulls = np.full((2, len(p)), np.nan)
+        self.floors[usable] = found.log_bf01
+        self.nulls[usable] = found.log_posterior_null(self.before)
+        statistics, paired = [each.statistic for each in entries], given[DESIGN] == "paired"
+        self.factors, self.designs = default_factors(statistics, paired=paired)
+        self.agreement = [each.consistent(int(self.tails)) for each in entries]
+        self.counts = _Counts(
+            len(entries),
+            int(self.exact.sum()),
+            int(self.bounded.sum()),
+            int(self.significant.sum()),
+            int((self.significant & (self.nulls >= math.log(_DOUBT))).sum()),
+            self.agreement.count(False),
+            int(np.isfinite(self.factors[:, 0]).sum()),
+        )
+        self.unusable = int(np.sum(~usable))
+
+    def floor(self, p: Floats | float, family: str = "") -> Evidence:
+        return regbayes.min_bayes_factor_p(p, family=family or self.family, tails=self.tails)
+
+    def finding(self, priors: str) -> str:
+        count, level = self.counts, as_typed(self.alpha)
+        if not count.exact:
+            return "No entry is an exact p-value, so none gives a true bound on the evidence."
+        if not count.significant:
+            return f"No exact p-value is at or below {level}."
+        return (
+            f"Of {counted(count.significant, 'exact p-value')} at or below {level},"
+            f" {counted(count.doubtful, 'leaves', 'leave')} the null hypothesis a probability of"
+            f" {_DOUBT:.0%} or more (from {wording.percent(self.before)} beforehand), under every"
+            f" {priors}."
+        )
+
+    @property
+    def defaults(self) -> str:
+        effect, null = (int((way * self.factors[:, 0] >= math.log(3)).sum()) for way in (-1, 1))
+        return (
+            f" Of {counted(self.counts.factor, 'statistic')} with a default Bayes factor,"
+            f" {counted(effect, 'favours', 'favour')} an effect by 3 to 1 or more, and {null:,} the"
+            " null."
+        ) * bool(self.counts.factor)
+
+    @property
+    def warnings(self) -> list[str]:
+        wrong = [self.entries[at] for at, agrees in enumerate(self.agreement) if agrees is False]
+        names = [quoted(each.label or each.text, 30) for each in wrong[:3]]
+        names += [f"{len(wrong) - 3:,} more"] * (len(wrong) > 3)
+        unusable = counted(self.unusable, "entry", "entries")
+        return [
+            f"In {counted(len(wrong), 'result')}, p does not agree with its statistic, even"
+            f" allowing for rounding: {listed(names)}." * bool(wrong),
+            f"{unusable} gave no usable p-value. The table says why." * bool(self.unusable),
+        ]
+
+    @property
+    def facts(self) -> Facts:
+        count, checked = self.counts, len(self.entries) - self.agreement.count(None)
+        rows = [
+            ("Exact p-values", count.exact, "Each gives a true bound on the evidence."),
+            ("   significant", count.significant, f"At or below {as_typed(self.alpha)}."),
+            ("   significant, but in doubt", count.doubtful, f"P(null) is at least {_DOUBT}."),
+            ("Thresholds, such as < .05", count.threshold, "Worked out at the threshold."),
+            ("No usable p-value", self.unusable, "The table says why."),
+            ("With a default factor", count.factor, "From a statistic and its degrees of freedom."),
+            (
+                "p and statistic disagree",
+                count.inconsistent,
+                f"Of {checked:,} that could be checked.",
+            ),
+        ]
+        return Facts("entries", "The entries", [Fact(name, f"{n:,}", why) for name, n, why in rows])
+
+    @property
+    def table(self) -> Table:
+        name, sign = self.shown.name, self.shown.sign
+        ranges = [
+            "" if math.isnan(low) else f"{number_text(low)} to {number_text(high)}"
+            for low, high in np.sort(sign * self.factors[:, 1:], axis=1).tolist()
+        ]
+        columns = [
+            Column("Label", [each.label for each in self.entries]),
+            Column("As printed", [each.text for each in self.entries]),
+            Column("p read as", np.log(self.p), "log"),
+            Column("Lowest BF01" if sign > 0 else "Highest BF10", sign * self.floors, "log"),
+            Column("Lowest P(null)", self.nulls, "log"),
+            Column(f"Default {name}", sign * self.factors[:, 0], "log"),
+            Column("Rounding allows", ranges),
+            Column("Design assumed", self.designs),
+            Column("p agrees", [{None: "", True: "yes", False: "NO"}[x] for x in self.agreement]),
+            Column("Status", [str(each.status) for each in self.entries]),
+        ]
+        note = (
+            f"{name} above 1 favours {'the null' if sign > 0 else 'an effect'}. Default factors are"
+            " two-sided, and right only if the design assumed is the real one."
+        )
+        return Table("entries", "Each result", columns, note, sheet="Results")
 
 
 def analyse(given: Given) -> Findings:
-    family, tails, alpha, before = given[FAMILY], given[TAILS], given[ALPHA], given[PRIOR_PROB]
-    shown, paired, (hint, covered) = (
-        Shown(given[SHOW]),
-        given[DESIGN] == "paired",
-        _FAMILIES[family],
-    )
+    hint, covered = _FAMILIES[given[FAMILY]]
     given.describe(FAMILY, hint=hint)
     entries = given.table(tidy.PRINTED_RESULTS).entries
     if len(entries) > _MOST_ENTRIES:
-        raise UserError(
-            f"p-values takes up to {_MOST_ENTRIES:,} results, and this has {len(entries):,}."
-        )
-
-    def floor(
-        p: Floats | float, name: str = family, sides: Floats | float = tails
-    ) -> regbayes.Evidence:
-        return regbayes.min_bayes_factor_p(p, family=name, tails=sides)
-
-    p = np.array([np.nan if each.p is None else each.p for each in entries])
-    usable = ~np.isnan(p)
-    exact = usable & np.array([each.relation == "=" for each in entries])
-    floors, nulls = np.full((2, len(p)), np.nan)
-    found = floor(p[usable], sides=np.array([each.tails or tails for each in entries])[usable])
-    floors[usable], nulls[usable] = found.log_bf01, found.log_posterior_null(before)
-    factors, designs = default_factors([each.statistic for each in entries], paired=paired)
-    agreement = [each.consistent(int(tails)) for each in entries]
-    significant = exact & (p <= alpha)
-    counts = {
-        "row_count": len(entries),
-        "exact_count": int(exact.sum()),
-        "threshold_count": int((usable & ~exact).sum()),
-        "significant_count": int(significant.sum()),
-        "doubtful_count": int((significant & (nulls >= math.log(_DOUBT))).sum()),
-        "inconsistent_count": agreement.count(False),
-        "factor_count": int(np.isfinite(factors[:, 0]).sum()),
-    }
-    total, exacts, thresholds, significants, doubtful, inconsistent, with_factor = counts.values()
-    at_alpha, level = floor(alpha), as_typed(alpha)
-    log_floor, log_null = float(at_alpha.log_bf01), float(at_alpha.log_posterior_null(before))
-
-    if significants:
-        finding = (
-            f"Of {counted(significants, 'exact p-value')} at or below {level}, {doubtful:,}"
-            f" {'leaves' if doubtful == 1 else 'leave'} the null hypothesis a probability of"
-            f" {_DOUBT:.0%} or more (from {wording.percent(before)} beforehand), under every"
-            f" {covered}."
-        )
-    elif exacts:
-        finding = f"No exact p-value is at or below {level}."
-    else:
-        finding = "No entry is an exact p-value, so none gives a true bound on the evidence."
-    strong = [int((way * factors[:, 0] >= math.log(3)).sum()) for way in (-1, 1)]
-    defaults = (
-        f" Of {counted(with_factor, 'statistic')} with a default Bayes factor, {strong[0]:,}"
-        f" {'favours' if strong[0] == 1 else 'favour'} an effect by 3 to 1 or more, and"
-        f" {strong[1]:,} the null." * bool(with_factor)
-    )
-    disagreeing = [
-        wording.shortened(each.label or each.text, 30)
-        for each, agrees in zip(entries, agreement, strict=True)
-        if agrees is False
-    ]
-    more = [f"{inconsistent - 3:,} more"] * (inconsistent > 3)
-    warnings = [
-        f"In {counted(inconsistent, 'result')}, p does not agree with its statistic, even allowing"
-        f" for rounding: {listed([f'“{each}”' for each in disagreeing[:3]] + more)}."
-        * bool(inconsistent),
-        f"{counted(total - exacts - thresholds, 'entry', 'entries')} gave no usable p-value. The"
-        " table says why." * (total > exacts + thresholds),
-    ]
-    ranges = np.sort(shown.sign * factors[:, 1:], axis=1).tolist()
-    sections: list[Section] = [
-        _figure(p, floors, exact, usable & ~exact, floor, family, shown),
-        Facts(
-            "entries",
-            "The entries",
-            [
-                Fact("Exact p-values", f"{exacts:,}", "Each gives a true bound on the evidence."),
-                Fact("   significant", f"{significants:,}", f"At or below {level}."),
-                Fact(
-                    "   significant, but in doubt",
-                    f"{doubtful:,}",
-                    f"P(null) is at least {_DOUBT}.",
-                ),
-                Fact(
-                    "Thresholds, such as < .05", f"{thresholds:,}", "Worked out at the threshold."
-                ),
-                Fact(
-                    "No usable p-value", f"{total - exacts - thresholds:,}", "The table says why."
-                ),
-                Fact(
-                    "With a default factor",
-                    f"{with_factor:,}",
-                    "From a statistic and its degrees of freedom.",
-                ),
-                Fact(
-                    "p and statistic disagree",
-                    f"{inconsistent:,}",
-                    f"Of {total - agreement.count(None):,} that could be checked.",
-                ),
-            ],
-        ),
-        Facts(
-            "alpha",
-            f"What p = {level} can mean at best",
-            [],
-            [
-                Headline(
-                    "floor_at_alpha",
-                    "Lowest BF01",
-                    log_floor,
-                    "Below 1 favours an effect.",
-                    [call("MINBF_P", "alpha", "family", "tails")],
-                ),
-                Headline(
-                    "ceiling_at_alpha",
-                    "Highest BF10",
-                    -log_floor,
-                    "1 ÷ BF01. Above 1 favours an effect.",
-                    [call("1/", "floor_at_alpha")],
-                ),
-                Headline(
-                    "null_at_alpha",
-                    "Lowest P(null)",
-                    log_null,
-                    f"It was {as_typed(before)} before.",
-                    [call("POSTPROB", "floor_at_alpha", "prior_prob")],
-                    is_probability=True,
-                ),
-            ],
-        ),
-        Table(
-            "entries",
-            "Each result",
-            [
-                Column("Label", [each.label for each in entries]),
-                Column("As printed", [each.text for each in entries]),
-                Column("p read as", np.log(p), "log"),
-                Column(
-                    "Lowest BF01" if shown.sign > 0 else "Highest BF10", shown.sign * floors, "log"
-                ),
-                Column("Lowest P(null)", nulls, "log"),
-                Column(f"Default {shown.name}", shown.sign * factors[:, 0], "log"),
-                Column(
-                    "Rounding allows",
-                    [
-                        (
-                            ""
-                            if math.isnan(low)
-                            else f"{wording.number_text(low)} to {wording.number_text(high)}"
-                        )
-                        for low, high in ranges
-                    ],
-                ),
-                Column("Design assumed", designs),
-                Column(
-                    "p agrees", [{None: "", True: "yes", False: "NO"}[each] for each in agreement]
-                ),
-                Column("Status", [str(each.status) for each in entries]),
-            ],
-            f"{shown.name} above 1 favours {'the null' if shown.sign > 0 else 'an effect'}. Default"
-            " factors are two-sided, and right only if the design assumed is the real one.",
-            sheet="Results",
-        ),
-    ]
-    default_priors = (
-        " Where a test statistic was printed, we also computed a two-sided default Bayes factor:"
-        " with a Cauchy prior of scale 0.707 on the standardised effect for t (Rouder et al.,"
-        " 2009), of scale 0.5 for a one-way F, a uniform prior for r, and a unit-information prior"
-        " for χ²." * bool(with_factor)
-    )
+        limit = f"p-values takes up to {_MOST_ENTRIES:,} results"
+        raise UserError(f"{limit}, and this has {len(entries):,}.")
+    results = _Results(given, entries)
+    count, level, at_alpha = results.counts, as_typed(results.alpha), results.floor(results.alpha)
+    log_floor = float(at_alpha.log_bf01)
+    log_null = float(at_alpha.log_posterior_null(results.before))
+    main = _at_best(log_floor, log_null, results.before)
+    best = Facts("alpha", f"What p = {level} can mean at best", [], main)
     paragraph = (
         "We converted each reported p-value to the smallest Bayes factor for the null hypothesis"
         f" (BF01) that is possible under any {covered} (Held & Ott, 2018; Sellke et al., 2001),"
-        f" taking the tests as {'one' if tails == 1 else 'two'}-tailed. Of"
-        f" {counted(total, 'result')}, {exacts:,} gave an exact p-value and {thresholds:,} only a"
-        f" threshold. {bare(finding.replace(f'every {covered}', 'every such prior'))} A p-value of"
+        f" taking the tests as {'one' if results.tails == 1 else 'two'}-tailed. Of"
+        f" {counted(count.row, 'result')}, {count.exact:,} gave an exact p-value and"
+        f" {count.threshold:,} only a threshold. {bare(results.finding('such prior'))} A p-value of"
         f" {bare(level)} leaves the null hypothesis a probability of at least"
-        f" {bare(wording.log_probability(log_null))}."
-        + " A result such as p < .05 was evaluated at its threshold, which is no true bound, since"
-        " the p-value may have been much smaller." * bool(thresholds) + default_priors + defaults
+        f" {bare(wording.log_probability(log_null))}.{_AT_THRESHOLDS * bool(count.threshold)}"
+        f"{_DEFAULT_PRIORS * bool(count.factor)}{results.defaults}"
     )
-    values = {**counts, "floor_at_alpha": math.exp(log_floor), "null_at_alpha": math.exp(log_null)}
-    sources = [references.SELLKE, references.HELD_OTT, *[references.ROUDER_T] * bool(with_factor)]
-    return Findings(finding + defaults, paragraph, values, sections, warnings, sources)
+    values: Values = {f"{name}_count": number for name, number in count._asdict().items()}
+    return Findings(
+        results.finding(covered) + results.defaults,
+        paragraph,
+        values | {"floor_at_alpha": math.exp(log_floor), "null_at_alpha": math.exp(log_null)},
+        [_figure(results), results.facts, best, results.table],
+        results.warnings,
+        [references.SELLKE, references.HELD_OTT, *[references.ROUDER_T] * bool(count.factor)],
+    )
 
 
-def _figure(
-    p: Floats,
-    floors: Floats,
-    exact: Mask,
-    bounded: Mask,
-    floor: Callable[[Floats, str], regbayes.Evidence],
-    family: str,
-    shown: Shown,
-) -> Figure:
-    ends = log_scale.decades_around(max(float(np.nanmin([*p, 0.001])), 1e-300), 1)
-    grid, bound = np.geomspace(*ends, 61), "Floor" if shown.sign > 0 else "Ceiling"
-    series = [
-        Series(
-            "floor", f"{bound}: your family", grid, floor(grid, family).log_bf01, figures.CURVES[0]
-        ),
-        Series("any", f"{bound}: any prior", grid, floor(grid, "any").log_bf01, figures.CURVES[2]),
-        Series("p", "p itself" if shown.sign > 0 else "1 ÷ p", grid, np.log(grid), figures.LEVEL),
+def _at_best(log_floor: float, log_null: float, before: float) -> list[Headline]:
+    floor, ceiling = Call("MINBF_P", "alpha family tails"), Call("1/", "floor_at_alpha")
+    null, was = Call("POSTPROB", "floor_at_alpha prior_prob"), f"It was {as_typed(before)} before."
+    reciprocal = "1 ÷ BF01. Above 1 favours an effect."
+    return [
+        Headline("floor_at_alpha", "Lowest BF01", log_floor, "Below 1 favours an effect.", [floor]),
+        Headline("ceiling_at_alpha", "Highest BF10", -log_floor, reciprocal, [ceiling]),
+        Headline("null_at_alpha", "Lowest P(null)", log_null, was, [null], is_probability=True),
     ]
-    for key, chosen, look in (
-        ("exact", exact, Look(marker="circle")),
-        ("threshold", bounded, Look(figures.VERMILION, marker="square")),
-    ):
+
+
+def _figure(results: _Results) -> Figure:
+    ends = log_scale.decades_around(max(float(np.nanmin([*results.p, 0.001])), 1e-300), 1)
+    grid, shown = np.geomspace(*ends, 61), results.shown
+    bound, itself = ("Floor", "p itself") if shown.sign > 0 else ("Ceiling", "1 ÷ p")
+
+    def marks(key: str, chosen: Mask, look: Look) -> Series:
+        p, floors = results.p[chosen], results.floors[chosen]
         # The points lie along one curve, so those too close to tell apart are drawn once.
-        distinct = np.unique(
-            np.rint(400 * np.log(p[chosen]) / math.log(ends[0])), return_index=True
-        )[1]
-        series.append(
-            Series(
-                key,
-                key.capitalize(),
-                p[chosen][distinct],
-                floors[chosen][distinct],
-                look,
-                room=_POINTS_ON_A_SHEET,
-            )
-        )
+        _, apart = np.unique(np.rint(400 * np.log(p) / math.log(ends[0])), return_index=True)
+        return Series(key, key.capitalize(), p[apart], floors[apart], look, room=100)
+
+    series = [
+        Series("floor", f"{bound}: your family", grid, results.floor(grid).log_bf01, CURVES[0]),
+        Series("any", f"{bound}: any prior", grid, results.floor(grid, "any").log_bf01, CURVES[2]),
+        Series("p", itself, grid, np.log(grid), figures.LEVEL),
+        marks("exact", results.exact, Look(marker="circle")),
+        marks("threshold", results.bounded, Look(figures.VERMILION, marker="square")),
+    ]
     caption = (
         f"The most that a p-value can favour an effect, as {shown.name}: under the family of priors"
-        f" chosen (solid) and under any prior (dash-dotted), beside {series[2].label} (dotted)."
-        " Circles are exact p-values, and squares thresholds."
+        f" chosen (solid) and under any prior (dash-dotted), beside {itself} (dotted). Circles are"
+        " exact p-values, and squares thresholds."
     )
-    x_axis = Axis(
-        "p-value (log scale)", number_format=figures.SMALL_NUMBERS, log=True, limits=(None, 1)
-    )
-    figure = Figure(
-        "floors", "The most that a p-value can mean", caption, x_axis, Axis("Bayes factor"), series
-    )
-    return log_scale.bayes_factor_figure(figure, ends, shown, "the null", "an effect")
+    x = Axis("p-value (log scale)", number_format=figures.SMALL_NUMBERS, log=True, limits=(None, 1))
+    chart = log_scale.Chart("floors", "The most that a p-value can mean", caption, x, ends, series)
+    return chart.of_bayes_factors(shown, "the null", "an effect")
 
 
 _PRINTED = [
@@ -333,7 +287,7 @@ STUDY = Study(
     " statistic",
     [
         Group("The tests", [FAMILY, TAILS, ALPHA, DESIGN]),
-        Group("Reading the result", [SHOW, PRIOR_PROB]),
+        READING,
     ],
     analyse,
     Example(

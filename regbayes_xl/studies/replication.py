@@ -1,42 +1,28 @@
 """An original study and its replication."""
 
 import math
-from typing import Any
 
 import numpy as np
+from scipy.special import ndtri
 
 import regbayes
 from regbayes import Evidence, Side
 from regbayes.numerics.arrays import Floats
+from regbayes.replication.bias import BiasPosterior
+from regbayes.replication.studies import two_studies
 from regbayes_xl import wording
-from regbayes_xl.studies.frame import figures
-from regbayes_xl.studies.frame.figures import Axis, Figure, Series
-from regbayes_xl.studies.frame.findings import Fact, Facts, Findings, Section, Statements, call
+from regbayes_xl.studies.frame import figures, findings, inputs
+from regbayes_xl.studies.frame.figures import CURVES, Axis, Figure, Series
+from regbayes_xl.studies.frame.findings import Call, Fact, Facts, Findings, Values
 from regbayes_xl.studies.frame.given import Given
-from regbayes_xl.studies.frame.inputs import (
-    COUNT,
-    NUMBER,
-    POSITIVE,
-    PROBABILITY,
-    SIZE,
-    BadInput,
-    Choice,
-    Input,
-    datum,
-)
+from regbayes_xl.studies.frame.inputs import COUNT, NUMBER, POSITIVE, SIZE, BadInput, Input, datum
 from regbayes_xl.studies.frame.study import Example, Group, Study
 from regbayes_xl.studies.shared import log_scale, references
-from regbayes_xl.studies.shared.answer import SHOW, Answer, Hypotheses, Interval, Shown, side_of
-from regbayes_xl.studies.shared.prior_range import PriorRange
-from regbayes_xl.wording import (
-    about,
-    apa_probability,
-    as_typed,
-    bare,
-    decimals,
-    percent,
-    probability,
-)
+from regbayes_xl.studies.shared.answer import Answer, Hypotheses, Shown, side_of
+from regbayes_xl.studies.shared.interval import Interval
+from regbayes_xl.studies.shared.prior_range import Family, PriorRange
+from regbayes_xl.studies.shared.settings import SHOW, alpha_input
+from regbayes_xl.wording import about, as_typed, bare, by_sign, decimals, percent, probability
 
 
 class _StudyInputs:
@@ -45,16 +31,11 @@ class _StudyInputs:
         self.estimate = datum(study, f"{name}: estimate", "Or give its counts below.", NUMBER)
         self.se = datum(f"{study}_se", "   its standard error", "In the same units.", POSITIVE)
         self.counts = [
-            entry
+            datum(f"{study}_{part}{n}", f"{name}: group {n} {part}", hint, kind)
             for n in (1, 2)
-            for entry in (
-                datum(
-                    f"{study}_events{n}",
-                    f"{name}: group {n} events",
-                    "Those with the outcome.",
-                    COUNT,
-                ),
-                datum(f"{study}_total{n}", f"{name}: group {n} total", "All in the group.", SIZE),
+            for part, hint, kind in (
+                ("events", "Those with the outcome.", COUNT),
+                ("total", "All in the group.", SIZE),
             )
         ]
 
@@ -82,14 +63,11 @@ PER = Input("per", "Rates are per", "Counts give (rate 1 − rate 2) × this.", 
 BIAS_WIDTH = Input(
     "bias_width", "Suspected bias", "Blank: a hundredth of its standard error.", POSITIVE
 )
-BIAS_PRIOR = Input(
-    "bias_prior",
-    "   its prior",
-    "Only cauchy allows a big surprise.",
-    Choice(("cauchy", "normal")),
-    "cauchy",
+BIAS_PRIOR = inputs.choice(
+    "bias_prior", "   its prior", "Only cauchy allows a big surprise.", ("cauchy", "normal")
 )
-ALPHA = Input("alpha", "Significance level", "One-sided, for a replication.", PROBABILITY, 0.05)
+ALPHA = alpha_input("One-sided, for a replication.")
+_BF_REPLICATION = Call("BF_REPLICATION", "original original_se replication replication_se")
 _HYPOTHESES = Hypotheses(
     "no effect",
     "an effect",
@@ -97,250 +75,179 @@ _HYPOTHESES = Hypotheses(
     "an effect in the opposite direction",
 )
 _SMALLEST = 1e-300
-_Z_95 = 1.959963984540054
+
+
+class _Pair:
+    """Both studies turned to face the original's direction, so the null is "no effect that way"."""
+
+    def __init__(self, given: Given) -> None:
+        original, original_se = ORIGINAL.read(given, REPLICATION)
+        replication, se = REPLICATION.read(given, ORIGINAL)
+        self.data, self.way = (original, original_se, replication, se), -1 if original < 0 else 1
+        self.facing = abs(original), original_se, self.way * replication, se
+        self.z_original, self.z = abs(original) / original_se, self.way * replication / se
+        self.size_ratio = (original_se / se) ** 2
+        self.region = f"the effect is zero or {'negative' if self.way > 0 else 'positive'}"
+        mean, error = map(float, two_studies(*self.data).pooled)
+        self.pooled = Interval(*(mean + error * ndtri([0.5, 0.025, 0.975])))
+        scores = [self.z_original, self.z, self.way * mean / error]
+        self.log_nulls = regbayes.log_p_value_z(scores, side="greater").tolist()
+
+    def evidence(self, sds: Floats | float, _: Side = Side.TWO) -> Evidence:
+        return regbayes.bayes_factor_replication(self.data[0], sds, *self.data[2:])
+
+
+class _Bias:
+    """What follows if the original may have been biased."""
+
+    def __init__(self, given: Given, pair: _Pair) -> None:
+        self.pair, self.shape = pair, given[BIAS_PRIOR]
+        self.width = given.otherwise(BIAS_WIDTH, pair.data[1] / 100)
+        self.prior = (
+            f"a {self.shape.replace('cauchy', 'Cauchy')} prior of width {about(self.width)}"
+        )
+        self.null, mean, self.sd = map(float, self._posterior(self.width, self.shape))
+        self.mean, self.log_null = pair.way * mean, math.log(max(self.null, _SMALLEST))
+        widest = max(self.width, 30 * pair.data[1])
+        self._ends = log_scale.decades_around(min(self.width, pair.data[1] / 1000), widest)
+        self._widths = np.geomspace(self._ends[0], widest, 41)
+        self._nulls = {s: self._posterior(self._widths, s).prob_null for s in BIAS_PRIOR.kind.words}
+
+    def _posterior(self, widths: Floats | float, shape: str) -> BiasPosterior:
+        return regbayes.replication_bias(*self.pair.facing, widths, bias_prior=shape)
+
+    @property
+    def facts(self) -> Facts:
+        original, alone, pooled = map(wording.log_probability, self.pair.log_nulls)
+        spread = f"Posterior mean. Its SD is {wording.figures(self.sd)}."
+        rows = [
+            Fact("Allowing for bias", probability(self.null), "Small values favour an effect."),
+            Fact("Trusting both", pooled, "With no bias at all."),
+            Fact("The replication alone", alone, "Ignoring the original."),
+            Fact("The original alone", original, "Its one-sided p-value."),
+            Fact("Bias in the original", wording.figures(self.mean), spread),
+        ]
+        return Facts("after", f"P({self.pair.region}), under a flat prior", rows)
+
+    @property
+    def for_paper(self) -> str:
+        nulls, widths = self._nulls[self.shape], self._widths
+        low, high = (bare(probability(float(each))) for each in (nulls.min(), nulls.max()))
+        course = f"stays at {low}" if low == high else f"ranges from about {low} to {high}"
+        return (
+            f"Giving the original's bias {self.prior} (Bayarri & Berger, 1991),"
+            f" {wording.apa_probability(f'P({self.pair.region})', self.log_null)}, and the bias is"
+            f" estimated at {wording.figures(self.mean)} (SD = {wording.figures(self.sd)}). As that"
+            f" width goes from {about(widths[0])} to {about(widths[-1])}, the probability {course}."
+        )
+
+    @property
+    def values(self) -> Values:
+        names = "null_original", "null_replication", "null_pooled"
+        nulls = dict(zip(names, map(math.exp, self.pair.log_nulls), strict=True))
+        return {"posterior_null": self.null, "bias_mean": self.mean, "bias_sd": self.sd, **nulls}
+
+    @property
+    def figure(self) -> Figure:
+        lowest, ends, (_, alone, pooled) = math.log(_SMALLEST), self._ends, self.pair.log_nulls
+        series = [
+            Series(shape, f"{shape.capitalize()} prior", self._widths, np.log(p).clip(lowest), look)
+            for (shape, p), look in zip(self._nulls.items(), CURVES, strict=False)
+        ] + [
+            log_scale.level("alone", "Replication alone", ends, max(alone, lowest), figures.LEVEL),
+            log_scale.level("pooled", "No bias", ends, max(pooled, lowest), figures.FLOOR),
+            log_scale.mark("own", "Your prior", self.width, self.log_null),
+        ]
+        caption = (
+            "P(no effect in the original's direction) against the bias suspected in it, under a"
+            " Cauchy (solid) and a normal (dashed) prior. The dotted line ignores the original, and"
+            " the dash-dotted one trusts it. The diamond is the prior used. Lower favours an"
+            " effect."
+        )
+        caption += " Values under 1E-300 are drawn there." * (min(alone, pooled) < lowest)
+        x = Axis("Width of the suspected bias (log scale)", "", figures.SMALL_NUMBERS, log=True)
+        title = "How the answer depends on the suspected bias"
+        return log_scale.Chart("bias", title, caption, x, ends, series).of_probabilities("P(null)")
 
 
 def analyse(given: Given) -> Findings:
-    original, original_se = ORIGINAL.read(given, REPLICATION)
-    replication, se = REPLICATION.read(given, ORIGINAL)
-    width, bias_prior, alpha = (
-        given.otherwise(BIAS_WIDTH, original_se / 100),
-        given[BIAS_PRIOR],
-        given[ALPHA],
-    )
-    # Both are turned to face the original's direction, so the null is "no effect that way".
-    way = -1 if original < 0 else 1
-    z_original, z, ratio = (
-        abs(original) / original_se,
-        way * replication / se,
-        (original_se / se) ** 2,
-    )
-
-    def evidence(sds: Floats | float, _: Side = Side.TWO) -> Evidence:
-        return regbayes.bayes_factor_replication(original, sds, replication, se)
-
-    def with_bias(widths: Floats | float, shape: str) -> Any:
-        facing = abs(original), original_se, way * replication, se
-        return regbayes.replication_bias(*facing, widths, bias_prior=shape)
-
-    answer = Answer(
-        float(evidence(original_se).log_bf01),
-        _HYPOTHESES,
-        Side.TWO,
-        side_of(z * bool(original)),
-        Shown(given[SHOW]),
-        0.5,
-    )
+    pair, alpha, shown = _Pair(given), given[ALPHA], Shown(given[SHOW])
+    bias, (original, se, replication, _) = _Bias(given, pair), pair.data
+    log_bf01, towards = float(pair.evidence(se).log_bf01), side_of(pair.z * bool(original))
+    answer = Answer(log_bf01, _HYPOTHESES, Side.TWO, towards, shown, 0.5)
     noun = "SD of the prior around the original's estimate"
-    priors = PriorRange(
-        answer, evidence, noun, original_se, original_se / 10, 30 * original_se, sides=False
-    )
-    log_sceptical = float(
-        regbayes.bayes_factor_sceptical(original, original_se, replication, se).log_bf01
-    )
-    null, bias, bias_sd = map(float, with_bias(width, bias_prior))
-    power, same_size = (
-        float(regbayes.replication_power(z_original, alpha, each)) for each in (ratio, 1)
-    )
-    break_even = float(regbayes.replication_breakeven(z_original, ratio))
-    z_pooled = (z_original + z * math.sqrt(ratio)) / math.sqrt(1 + ratio)
-    log_original, log_replication, log_pooled = regbayes.log_p_value_z(
-        [z_original, z, z_pooled], side="greater"
-    ).tolist()
-    pooled_se = original_se / math.sqrt(1 + ratio)
-    pooled = Interval(*(way * z_pooled * pooled_se + pooled_se * _Z_95 * np.array([0, -1, 1])))
+    priors = PriorRange(answer, Family(pair.evidence, noun, se, se / 10, 30 * se))
+    z = pair.z_original
+    sceptical, sceptical_words, log_sceptical = _sceptical(pair, shown)
+    power, same_size = map(float, regbayes.replication_power(z, alpha, [pair.size_ratio, 1]))
+    break_even = float(regbayes.replication_breakeven(z, pair.size_ratio))
 
     per = f" per {as_typed(given.used['per'])}" if given.used.get("per", 1) != 1 else ""
-    data = [
+    first, second = (
         f"{about(estimate, 4)}{per} (SE = {about(error, 4)}, z = {decimals(estimate / error)})"
-        for estimate, error in ((original, original_se), (replication, se))
-    ]
-    change = "strengthens" if z > break_even else "weakens" if z < break_even else "does not change"
-    direction = (
-        ""
-        if not original * replication
-        else f", in the {'same' if z > 0 else 'opposite'} direction"
+        for estimate, error in (pair.data[:2], pair.data[2:])
     )
-    seen = f"The original estimated {data[0]} and the replication {data[1]}{direction}"
-    region = f"zero or {'negative' if way > 0 else 'positive'}"
-    prior = f"a {bias_prior.replace('cauchy', 'Cauchy')} prior of width {about(width)}"
-    shown, exists = answer.shown, not math.isnan(log_sceptical)
-    sceptical = (
-        f"The sceptical Bayes factor (Pawel & Held, 2022) was {shown.factor(log_sceptical)}."
-        if exists
-        else (
-            "No sceptical Bayes factor (Pawel & Held, 2022) exists: the replication would not move"
-            " any sceptic of the original."
-        )
+    way = by_sign(
+        original * replication, ", in the same direction", ", in the opposite direction", ""
     )
+    seen = f"The original estimated {first} and the replication {second}{way}"
     result = answer.result(
-        [
-            Fact(
-                f"Sceptical {shown.name}",
-                shown.number(log_sceptical) if exists else "none",
-                "Against a sceptic of the original." if exists else "No sceptic would be moved.",
-            ),
-            pooled.fact("Effect, trusting both"),
-        ],
-        [call("BF_REPLICATION", "original", "original_se", "replication", "replication_se")],
+        [sceptical, pair.pooled.fact("Effect, trusting both")], [_BF_REPLICATION]
     )
-    bias_figure, bias_range = _bias_figure(
-        with_bias, width, bias_prior, original_se, null, log_replication, log_pooled
-    )
-    sections: list[Section] = [
-        bias_figure,
+    tested = {
+        "Original": f"{first}.",
+        "Replication, as unbiased": f"{second}.",
+        "The Bayes factor": "No effect, against a normal prior with the original's estimate and"
+        " standard error.",
+        "Bias in the original": f"Centred on zero, with {bias.prior}.",
+    }
+    at_its_size = f"At its size, and one-sided p ≤ {as_typed(alpha)}."
+    even_z = wording.figures(pair.way * break_even)
+    before = [
+        Fact("Probability that it rejects", percent(power), at_its_size),
+        Fact("   at the original's size", percent(same_size), "An exact repeat."),
+        Fact("Break-even z", even_z, "A z beyond this adds to the evidence."),
+    ]
+    sections: list[findings.Section] = [
+        bias.figure,
         Facts("result", "The replication's Bayes factor", result.rows, result.main[:2]),
-        Facts(
-            "after",
-            f"P(the effect is {region}), under a flat prior",
-            [
-                Fact("Allowing for bias", probability(null), "Small values favour an effect."),
-                Fact("Trusting both", wording.log_probability(log_pooled), "With no bias at all."),
-                Fact(
-                    "The replication alone",
-                    wording.log_probability(log_replication),
-                    "Ignoring the original.",
-                ),
-                Fact(
-                    "The original alone",
-                    wording.log_probability(log_original),
-                    "Its one-sided p-value.",
-                ),
-                Fact(
-                    "Bias in the original",
-                    wording.figures(way * bias),
-                    f"Posterior mean. Its SD is {wording.figures(bias_sd)}.",
-                ),
-            ],
-        ),
-        Statements(
-            "tested",
-            "What was tested",
-            [
-                ("Original", f"{data[0]}."),
-                ("Replication, as unbiased", f"{data[1]}."),
-                (
-                    "The Bayes factor",
-                    (
-                        "No effect, against a normal prior with the original's estimate and"
-                        " standard error."
-                    ),
-                ),
-                ("Bias in the original", f"Centred on zero, with {prior}."),
-            ],
-        ),
-        Facts(
-            "before",
-            "Before the replication",
-            [
-                Fact(
-                    "Probability that it rejects",
-                    percent(power),
-                    f"At its size, and one-sided p ≤ {as_typed(alpha)}.",
-                ),
-                Fact("   at the original's size", percent(same_size), "An exact repeat."),
-                Fact(
-                    "Break-even z",
-                    wording.figures(way * break_even),
-                    "A z beyond this adds to the evidence.",
-                ),
-            ],
-        ),
+        bias.facts,
+        findings.what_was_tested(tested),
+        Facts("before", "Before the replication", before),
         priors.prose(),
         priors.figure(),
     ]
+    change = by_sign(pair.z - break_even, "strengthens", "weakens", "does not change")
     headline = (
         f"{answer.headline(seen, 'the original’s posterior as the prior')} At face value the"
-        f" replication {change} the evidence; allowing for bias in the original, P(the effect is"
-        f" {region}) is {probability(null)}."
+        f" replication {change} the evidence; allowing for bias in the original, P({pair.region})"
+        f" is {probability(bias.null)}."
     )
     paragraph = (
         f"{seen}. With the original's posterior as the prior (Verhagen & Wagenmakers, 2014), the"
         f" replication Bayes factor was {answer.both_ways}, which is {answer.verdict}."
-        f" {priors.keeps} {sceptical} Under a flat prior, and trusting both studies, the effect was"
-        f" {pooled.apa}. A replication of this size had a {percent(power)} chance of rejecting at"
-        f" one-sided p ≤ {bare(as_typed(alpha))}. Giving the original's bias {prior} (Bayarri &"
-        " Berger, 1991),"
-        f" {apa_probability(f'P(the effect is {region})', math.log(max(null, _SMALLEST)))}, and the"
-        f" bias is estimated at {wording.figures(way * bias)} (SD = {wording.figures(bias_sd)})."
-        f" {bias_range}"
+        f" {priors.keeps} {sceptical_words} Under a flat prior, and trusting both studies, the"
+        f" effect was {pair.pooled.apa}. A replication of this size had a {percent(power)} chance"
+        f" of rejecting at one-sided p ≤ {bare(as_typed(alpha))}. {bias.for_paper}"
     )
-    values = {
-        **answer.values,
-        **priors.values,
-        **pooled.values("effect"),
-        "log_bf01_sceptical": log_sceptical if exists else None,
-        "posterior_null": null,
-        "bias_mean": way * bias,
-        "bias_sd": bias_sd,
-        "null_original": math.exp(log_original),
-        "null_replication": math.exp(log_replication),
-        "null_pooled": math.exp(log_pooled),
-        "replication_power": power,
-        "same_size_power": same_size,
-        "break_even_z": break_even,
-    }
+    values = priors.values | pair.pooled.values("effect") | bias.values
+    values |= {"log_bf01_sceptical": log_sceptical, "break_even_z": break_even}
+    values |= {"replication_power": power, "same_size_power": same_size}
     paradox = (
         "The replication lies in the opposite direction. The Bayes factor favours an effect, but is"
-        " no support for the original's." * (answer.seen is Side.LESS and answer.log_bf01 < 0)
+        " no support for the original's." * (towards is Side.LESS and log_bf01 < 0)
     )
     sources = [references.BAYARRI_BERGER, references.VERHAGEN, references.PAWEL_HELD]
     return Findings(headline, paragraph, values, sections, [paradox, priors.warning], sources)
 
 
-def _bias_figure(
-    with_bias: Any,
-    width: float,
-    chosen: str,
-    se: float,
-    null: float,
-    log_alone: float,
-    log_pooled: float,
-) -> tuple[Figure, str]:
-    """The figure, and the range of its curve in words."""
-    ends = log_scale.decades_around(min(width, se / 1000), max(width, 30 * se))
-    widths = np.geomspace(ends[0], max(width, 30 * se), 41)
-    nulls = {shape: with_bias(widths, shape).prob_null for shape in BIAS_PRIOR.kind.words}
-    lowest = math.log(_SMALLEST)
-    series = [
-        *(
-            Series(
-                shape,
-                f"{shape.capitalize()} prior",
-                widths,
-                np.maximum(np.log(nulls[shape]), lowest),
-                look,
-            )
-            for shape, look in zip(nulls, figures.CURVES, strict=False)
-        ),
-        log_scale.level("alone", "Replication alone", ends, max(log_alone, lowest), figures.LEVEL),
-        log_scale.level("pooled", "No bias", ends, max(log_pooled, lowest), figures.FLOOR),
-        log_scale.mark("own", "Your prior", width, math.log(max(null, _SMALLEST))),
-    ]
-    caption = (
-        "P(no effect in the original's direction) against the bias suspected in it, under a Cauchy "
-        "(solid) and a normal (dashed) prior. The dotted line ignores the original, and the "
-        "dash-dotted one trusts it. The diamond is the prior used. Lower favours an effect."
-        + " Values under 1E-300 are drawn there."
-        * bool(min(log_alone, log_pooled) < lowest)
-    )
-    x_axis = Axis(
-        "Width of the suspected bias (log scale)", number_format=figures.SMALL_NUMBERS, log=True
-    )
-    figure = Figure(
-        "bias",
-        "How the answer depends on the suspected bias",
-        caption,
-        x_axis,
-        Axis("P(null)"),
-        series,
-    )
-    low, high = (bare(probability(float(pick(nulls[chosen])))) for pick in (np.min, np.max))
-    words = (
-        f"As that width goes from {about(widths[0])} to {about(widths[-1])}, the probability "
-        + (f"stays at {low}." if low == high else f"ranges from about {low} to {high}.")
-    )
-    return log_scale.probability_figure(figure, ends), words
+def _sceptical(pair: _Pair, shown: Shown) -> tuple[Fact, str, float | None]:
+    label, name = f"Sceptical {shown.name}", "sceptical Bayes factor (Pawel & Held, 2022)"
+    if math.isnan(log_bf01 := float(regbayes.bayes_factor_sceptical(*pair.data).log_bf01)):
+        words = f"No {name} exists: the replication would not move any sceptic of the original."
+        return Fact(label, "none", "No sceptic would be moved."), words, None
+    fact = Fact(label, shown.number(log_bf01), "Against a sceptic of the original.")
+    return fact, f"The {name} was {shown.factor(log_bf01)}.", log_bf01
 
 
 STUDY = Study(

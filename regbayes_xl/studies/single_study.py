@@ -7,45 +7,37 @@ import regbayes
 from regbayes import Evidence, InputError, Side
 from regbayes.numerics.arrays import floats
 from regbayes_xl import wording
+from regbayes_xl.studies.frame import inputs
 from regbayes_xl.studies.frame.figures import BLUE, Axis, Figure, Look, Series
-from regbayes_xl.studies.frame.findings import Column, Fact, Facts, Findings, Section, Table
+from regbayes_xl.studies.frame.findings import Column, Fact, Facts, Findings, Section, Table, Values
 from regbayes_xl.studies.frame.given import Given
-from regbayes_xl.studies.frame.inputs import (
-    COUNT,
-    NOT_NEGATIVE,
-    NUMBER,
-    PROBABILITY,
-    SIZE,
-    BadInput,
-    Input,
-    Number,
-    Numbers,
-    datum,
-)
+from regbayes_xl.studies.frame.inputs import COUNT, NOT_NEGATIVE, SIZE, BadInput, Input, datum
 from regbayes_xl.studies.frame.study import LISTS, Example, Group, Study
 from regbayes_xl.studies.shared import count_figures, references
-from regbayes_xl.studies.shared.answer import CHANCE_OR_NOT, PRIOR_PROB, SHOW
+from regbayes_xl.studies.shared.answer import CHANCE_OR_NOT
 from regbayes_xl.studies.shared.counts import STRONG, Counts, hits_in_trials, ruled_out
 from regbayes_xl.studies.shared.rate_prior import SIDE, RatePrior, RatePriorInputs, chance_input
+from regbayes_xl.studies.shared.settings import PRIOR_PROB, SHOW
 from regbayes_xl.wording import as_typed, number_text
 
 HITS = datum("hits", "Hits", "The number of successes.", COUNT)
 TRIALS = datum("trials", "Trials", "The number of attempts.", COUNT)
-Z_SCORE = datum("z_score", "z-score", "In place of the hits.", NUMBER)
+Z_SCORE = datum("z_score", "z-score", "In place of the hits.", inputs.NUMBER)
 RUNS = datum("runs", "Runs", "These two, in place of the trials.", SIZE)
 RUN_LENGTH = datum("trials_per_run", "Trials per run", "Trials are runs × trials per run.", SIZE)
 BIAS = Input("bias", "Allowance for bias", "Rates this near chance count as chance.", NOT_NEGATIVE)
 READERS = [
-    Input(f"{name}_prob", label, "Their P(chance) before the data.", PROBABILITY, start)
+    Input(f"{name}_prob", label, "Their P(chance) before the data.", inputs.PROBABILITY, start)
     for name, label, start in (
         ("sceptic", "A sceptic", 0.99),
         ("neutral", "A neutral reader", 0.5),
         ("believer", "A believer", 0.1),
     )
 ]
-_RATE = Number("Each is a rate from 0 to 1.", 0, 1)
-RATES = Input("drawn_rates", "Rate", "A drawn prior's rates, in order.", Numbers(_RATE, 20))
-HEIGHTS = Input("drawn_heights", "Height", "Its height at each rate.", Numbers(NOT_NEGATIVE, 20))
+_RATES = inputs.Numbers(inputs.Number("Each is a rate from 0 to 1.", 0, 1), 20)
+_HEIGHTS = inputs.Numbers(NOT_NEGATIVE, 20)
+RATES = Input("drawn_rates", "Rate", "A drawn prior's rates, in order.", _RATES)
+HEIGHTS = Input("drawn_heights", "Height", "Its height at each rate.", _HEIGHTS)
 
 
 @dataclass(frozen=True)
@@ -87,32 +79,11 @@ class OneStudy:
 
         answer, priors = counts.answer, counts.priors
         log_any = float(regbayes.min_bayes_factor(*counts.data, side=side, family="any").log_bf01)
-        bayes_factor = counts.call("hits", "trials")
-        bayes_factor = bayes_factor._replace(arguments=(*bayes_factor.arguments, "bias"))
-        overstated = counts.log_floor - counts.log_p
-        facts = [
-            *counts.facts(f"Exact binomial, {answer.sided}."),
-            Fact("Lowest BF01 of any prior", number_text(log_any), "Staking all on the best rate."),
-            Fact(
-                "Floor ÷ p-value",
-                number_text(overstated),
-                "p overstates the evidence at least this much."
-                if overstated > 1e-9
-                else "Here p does not overstate the evidence.",
-            ),
-        ]
         widest = "The uniform prior is the widest peaked one." * (prior.word == "uniform")
-        three_ways, sides = _three_ways(counts)
-        # A formula reads a parameter of 0 as one left out.
-        typable = not drawn and all(prior.parameters)
+        p_note, (three_ways, sides) = f"Exact binomial, {answer.sided}.", _three_ways(counts)
         sections: list[Section] = [
             counts.figure,
-            answer.result(
-                facts,
-                [bayes_factor],
-                0 if typable else None,
-                [counts.floor_headline("hits", "trials")],
-            ),
+            counts.result("hits trials", p_note, _floor_facts(counts, log_any), more="bias"),
             counts.tested,
             priors.prose(priors.below(STRONG), counts.floor_words, widest),
             _readers(given, answer.log_bf01),
@@ -129,14 +100,9 @@ class OneStudy:
             f"The {answer.sided} exact binomial test gave "
             f"{wording.apa_probability('p', counts.log_p)}."
         )
-        return Findings(
-            counts.headline,
-            paragraph,
-            {**counts.values, **sides, "log_floor_any": log_any},
-            sections,
-            counts.warnings,
-            [references.JEFFERYS, references.BAYARRI_BERGER, references.BERGER_SELLKE],
-        )
+        values = counts.values | sides | {"log_floor_any": log_any}
+        sources = [references.JEFFERYS, references.BAYARRI_BERGER, references.BERGER_SELLKE]
+        return Findings(counts.headline, paragraph, values, sections, counts.warnings, sources)
 
     def _drawn(self, given: Given, chance: float, side: Side) -> RatePrior:
         if side is not Side.TWO:
@@ -183,6 +149,17 @@ def _counts(given: Given, chance: float) -> tuple[float, float]:
     return hits, trials
 
 
+def _floor_facts(counts: Counts, log_any: float) -> list[Fact]:
+    overstated = counts.log_floor - counts.log_p
+    note = "p overstates the evidence at least this much."
+    if overstated <= 1e-9:
+        note = "Here p does not overstate the evidence."
+    return [
+        Fact("Lowest BF01 of any prior", number_text(log_any), "Staking all on the best rate."),
+        Fact("Floor ÷ p-value", number_text(overstated), note),
+    ]
+
+
 def _readers(given: Given, log_bf01: float) -> Table:
     before = [given[reader] for reader in READERS]
     for_chance = Evidence(floats(log_bf01)).log_posterior_null(before)
@@ -196,11 +173,11 @@ def _readers(given: Given, log_bf01: float) -> Table:
     return Table("readers", "P(chance), for three readers", columns)
 
 
-def _three_ways(counts: Counts) -> tuple[Facts, dict[str, float]]:
+def _three_ways(counts: Counts) -> tuple[Facts, Values]:
     before = counts.answer.prior_prob
     found = regbayes.posterior_sides(*counts.data, prior_prob=before, prior=counts.prior.prior)
-    values = {f"posterior_{name}": float(value) for name, value in found._asdict().items()}
-    chance, above, below = map(wording.probability, values.values())
+    values: Values = {f"posterior_{name}": float(value) for name, value in found._asdict().items()}
+    chance, above, below = (wording.probability(float(each)) for each in found)
     if counts.side is Side.TWO and not counts.bias:
         # Here the model is the headline's, whose logarithm shows what a cell cannot hold.
         chance = wording.log_probability(counts.answer.log_posterior)

@@ -1,30 +1,32 @@
 """One sample, pairs or two groups, from raw scores."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
 
 import regbayes
 from regbayes import Evidence, Side
+from regbayes.effects.raw_scores import TStatistic, running_t
 from regbayes.numerics.arrays import Floats, floats
 from regbayes_xl import tidy
 from regbayes_xl.problems import UserError
 from regbayes_xl.studies.frame.figures import CURVES, Figure, Series
-from regbayes_xl.studies.frame.findings import Fact, Findings, call
+from regbayes_xl.studies.frame.findings import Call, Fact, Findings, Values
 from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import NUMBER, BadInput, Input
 from regbayes_xl.studies.frame.study import Example, Group, Study
-from regbayes_xl.studies.shared import references, scores
-from regbayes_xl.studies.shared.answer import PRIOR_PROB, SHOW, Answer, Hypotheses, side_input
-from regbayes_xl.studies.shared.effect_prior import EffectPrior, EffectPriorInputs
+from regbayes_xl.studies.shared import references
+from regbayes_xl.studies.shared.answer import Answer, Hypotheses
+from regbayes_xl.studies.shared.effect_prior import STANDARDISED, EffectPrior, EffectPriorInputs
+from regbayes_xl.studies.shared.interval import Interval
 from regbayes_xl.studies.shared.posterior import posterior_figure
-from regbayes_xl.studies.shared.prior_range import PriorRange
+from regbayes_xl.studies.shared.prior_range import Family, weighed
 from regbayes_xl.studies.shared.running import looks_to_draw, running_figure
-from regbayes_xl.studies.shared.scores import quoted
-from regbayes_xl.studies.shared.t_evidence import STANDARDISED, TStatistic, t_tested
-from regbayes_xl.studies.shared.tested import Tested
-from regbayes_xl.wording import as_typed, counted, near
+from regbayes_xl.studies.shared.scores import Samples, outlier_warning
+from regbayes_xl.studies.shared.settings import READING, side_input
+from regbayes_xl.studies.shared.t_evidence import BF_T, t_tested
+from regbayes_xl.studies.shared.tested import Method, Tested
+from regbayes_xl.wording import as_typed, by_sign, counted, quoted
 
 SIDE = side_input("greater: the first has the higher mean.")
 TEST_VALUE = Input(
@@ -33,195 +35,152 @@ TEST_VALUE = Input(
 PRIOR = EffectPriorInputs("In standard deviations.")
 LOW = Input("margin_low", "Lower margin", "In SDs: -0.2. Alone, non-inferiority.", NUMBER)
 HIGH = Input("margin_high", "Upper margin", "With both margins: equivalence.", NUMBER)
+_BF_T_INTERVAL = Call(
+    "BF_T_INTERVAL",
+    "t_value interval_low interval_high size1 size2 prior_width prior prior_centre prior_df",
+)
 _OPEN = 1e50
+_NO_MARGINS = (-_OPEN, _OPEN)
 _LOOKS = 50
 
 
 def analyse(given: Given) -> Findings:
     side, prior, table = Side(given[SIDE]), PRIOR.read(given), given.table(tidy.SCORES)
-    samples = [table.first] if table.second is None else [table.first, table.second]
-    names, null = list(table.names), given[TEST_VALUE] if table.second is None else 0
-    sizes, means = (np.array([f(each) for each in samples], float) for f in (len, np.mean))
-    sds = np.array([each.std(ddof=1) if len(each) > 1 else 0 for each in samples])
-    independent = table.design == "independent"
-    other = null if table.second is None else table.second
-    tested_scores = samples if independent else [table.first - other]
-    if sum(map(len, tested_scores)) <= len(tested_scores):
+    columns = [table.first] if table.second is None else [table.first, table.second]
+    other = given[TEST_VALUE] if table.second is None else table.second
+    paired, independent = table.design == "paired", table.design == "independent"
+    scores = columns if independent else [table.first - other]
+    if sum(map(len, scores)) <= len(scores):
         raise UserError("A t test needs at least 2 scores or pairs, or 3 scores in two groups.")
-    if all(np.ptp(each) <= 1e-14 * abs(np.concatenate(samples)).max() for each in tested_scores):
-        what = "difference between the pairs" if table.design == "paired" else "score in a column"
+    if all(np.ptp(each) <= 1e-14 * abs(np.concatenate(columns)).max() for each in scores):
+        what = "difference between the pairs" if paired else "score in a column"
         raise UserError(f"Every {what} is the same, so there is no variation to test against.")
-    data = TStatistic(
-        *map(float, regbayes.t_statistic(table.first, other, paired=table.design == "paired"))
-    )
+    data = regbayes.t_statistic(table.first, other, paired=paired)
+    samples = _samples(table.names, columns)
 
-    first = quoted(names[0])
-    against = as_typed(null) if table.second is None else quoted(names[1])
-    hypotheses = Hypotheses(
-        "no effect",
-        "a difference",
-        f"{first} being above {against}",
-        f"{first} being below {against}",
-        f"{first} above {against}",
-        f"{first} below {against}",
-        verb="put",
+    against = as_typed(other) if isinstance(other, float) else quoted(table.names[1])
+    tested = point = t_tested(
+        given, data, prior, side, _hypotheses(quoted(table.names[0]), against)
     )
-    tested = point = t_tested(given, data, prior, side, hypotheses)
-    margins = given.get(LOW), given.get(HIGH)
-    has_margins = margins != (None, None)
-    if has_margins:
-        tested = _interval_tested(point, data, prior, *margins)
-    error = float(sds.max() / math.sqrt(sizes.max()))
-    described = [
-        f"{quoted(name)} (M = {near(mean, error)}" + f", SD = {near(sd, error)})"
-        if size > 1
-        else f"{quoted(name)} ({near(mean, error)})"
-        for name, size, mean, sd in zip(names, sizes, means, sds, strict=True)
-    ]
-    relation = "higher than" if data.t > 0 else "lower than" if data.t < 0 else "equal to"
-    seen = f"The mean of {described[0]} was {relation} " + (
-        against if table.second is None else f"that of {described[1]}"
-    )
+    difference = samples.number(float(samples.means[0] - np.mean(other)))
+    facts = [Fact("Difference in means", difference, "As observed, in the scores' units.")]
+    low, high = given.get(LOW), given.get(HIGH)
+    margins = -_OPEN if low is None else low, _OPEN if high is None else high
+    exact = point.priors.answer
+    if margins != _NO_MARGINS:
+        tested = _within_margins(given, point, data, prior, *margins)
+        label, number = f"{exact.shown.name} for exactly zero", exact.shown.number(exact.log_bf01)
+        facts.append(Fact(label, number, "Against no effect at all, with no margins."))
     analysed = {
-        "one": f"one sample of {counted(sizes[0], 'score')}",
-        "paired": f"{counted(sizes[0], 'pair')} of scores",
-        "independent": f"two independent groups of {sizes[0]:,.0f} and {sizes[-1]:,.0f}",
-    }[table.design]
-    checked = [f"The column {quoted(name)}" for name in names]
-    checked = ["The difference between the pairs"] if table.design == "paired" else checked
-    estimate, shown = tested.estimate, tested.answer.shown
-    span = estimate.upper - estimate.lower
-    prior_names = ("prior_width", "prior", "prior_centre", "prior_df")
-    difference = Fact(
-        "Difference in means",
-        near(float(means[0] - np.mean(other)), float(sds.max() / sizes.max() ** 0.5)),
-        "As observed, in the scores' units.",
-    )
-    exactly_zero = Fact(
-        f"{shown.name} for exactly zero",
-        shown.number(point.answer.log_bf01),
-        "Against no effect at all, with no margins.",
-    )
-    findings = tested.findings(
-        seen,
-        analysed,
-        calls=[
-            call("BF_T", "t_value", "size1", "size2", "side", *prior_names),
-            call(
-                "BF_T_INTERVAL",
-                "t_value",
-                "interval_low",
-                "interval_high",
-                "size1",
-                "size2",
-                *prior_names,
-            ),
-        ],
-        form=int(has_margins),
-        facts=[difference, *[exactly_zero] * has_margins],
+        "one": f"one sample of {counted(data.size1, 'score')}",
+        "paired": f"{counted(data.size1, 'pair')} of scores",
+        "independent": f"two independent groups of {data.size1:,} and {data.size2:,}",
+    }
+    checked = [f"The column {quoted(name)}" for name in table.names]
+    checked = ["The difference between the pairs"] if paired else checked
+    values: Values = {"t_value": data.t, "size1": data.size1, "size2": data.size2, "df": data.df}
+    values |= {"interval_low": margins[0], "interval_high": margins[1]}
+    values |= {"log_bf01_zero": exact.log_bf01}
+    return tested.findings(
+        _seen(samples, data.t, against),
+        analysed[table.design],
+        [BF_T, _BF_T_INTERVAL],
+        int(margins != _NO_MARGINS),
+        facts=facts,
         spare=1,
         sections=[
-            replace(scores.summary_table(names, sizes, means, sds), spare=1),
-            scores.scores_figure(names, sizes, means, sds, samples, 2),
-            posterior_figure(
-                lambda x: regbayes.t_densities(x, *data, prior=prior.prior, side=side),
-                STANDARDISED,
-                estimate,
-                ("No effect", 0),
-                (min(estimate.lower, 0) - 0.7 * span, max(estimate.upper, 0) + 0.7 * span),
-                (prior.centre - 3 * prior.width, prior.centre + 3 * prior.width),
-            ),
-            _running(tested.answer, table.order, tested_scores, prior, margins),
+            samples.table(spare=1),
+            samples.figure(2),
+            _posterior(data, prior, side, tested.size.estimate),
+            _running(tested.priors.answer, table, scores, prior, margins),
         ],
         warnings=[
-            scores.variance_warning(names, sizes, sds, "t test") if independent else "",
-            scores.outlier_warning(checked, tested_scores, "t test"),
+            samples.variance_warning("t test") if independent else "",
+            outlier_warning(checked, scores, "t test"),
         ],
-    )
-    low, high = _ends(*margins)
-    more = {
-        "t_value": data.t,
-        "size1": data.size1,
-        "size2": data.size2,
-        "df": data.df,
-        "interval_low": low,
-        "interval_high": high,
-    }
-    return replace(
-        findings, values={**findings.values, **more, "log_bf01_zero": point.answer.log_bf01}
+        values=values,
     )
 
 
-def _ends(low: float | None, high: float | None) -> tuple[float, float]:
-    return -_OPEN if low is None else low, _OPEN if high is None else high
+def _samples(names: tuple[str, ...], columns: list[Floats]) -> Samples:
+    rows = [(len(x), x.mean(), x.std(ddof=1) if len(x) > 1 else 0) for x in columns]
+    sizes, means, sds = floats(rows).T
+    return Samples(names, sizes, means, sds, columns)
 
 
-def _interval_tested(
-    point: Tested, data: TStatistic, prior: EffectPrior, low: float | None, high: float | None
+def _hypotheses(first: str, second: str) -> Hypotheses:
+    greater, less = f"{first} being above {second}", f"{first} being below {second}"
+    upward, downward = f"{first} above {second}", f"{first} below {second}"
+    return Hypotheses("no effect", "a difference", greater, less, upward, downward, verb="put")
+
+
+def _seen(samples: Samples, t: float, against: str) -> str:
+    first, *second = (
+        f"{quoted(name)} (M = {samples.number(mean)}, SD = {samples.number(sd)})"
+        if size > 1
+        else f"{quoted(name)} ({samples.number(mean)})"
+        for name, size, mean, sd in zip(*samples[:4], strict=True)
+    )
+    relation = by_sign(t, "higher than", "lower than", "equal to")
+    return f"The mean of {first} was {relation} {f'that of {second[0]}' if second else against}"
+
+
+def _within_margins(
+    given: Given, point: Tested, data: TStatistic, prior: EffectPrior, low: float, high: float
 ) -> Tested:
-    if point.answer.side is not Side.TWO:
+    if point.priors.answer.side is not Side.TWO:
         raise BadInput(SIDE, "With margins choose two: they set the sides.")
-    if low is not None and high is not None:
-        if high <= low:
-            raise BadInput(HIGH, "This must be above the lower margin.")
+    if high <= low:
+        raise BadInput(HIGH, "This must be above the lower margin.")
+    if low > -_OPEN and high < _OPEN:
         inside = f"equivalence (an effect between {as_typed(low)} and {as_typed(high)} SDs)"
-        hypotheses = Hypotheses(
-            inside, "an effect outside the margins", short=("equivalence", "a larger effect")
-        )
+        outside, short = "an effect outside the margins", ("equivalence", "a larger effect")
     else:
-        way, back, edge = ("above", "below", low) if high is None else ("below", "above", high)
-        inside = f"non-inferiority (an effect {way} {as_typed(edge or 0)} SDs)"
-        hypotheses = Hypotheses(
-            inside, f"an effect {back} that margin", short=("non-inferiority", "inferiority")
-        )
+        way, back, edge = ("above", "below", low) if high == _OPEN else ("below", "above", high)
+        inside = f"non-inferiority (an effect {way} {as_typed(edge)} SDs)"
+        outside, short = f"an effect {back} that margin", ("non-inferiority", "inferiority")
 
-    def evidence(width: Floats | float, _: Side) -> Evidence:
-        return regbayes.bayes_factor_t_interval(
-            data.t, *_ends(low, high), *data[1:], prior=prior.widened(width)
-        )
+    def evidence(widths: Floats, _: Side) -> Evidence:
+        belief = prior.widened(widths)
+        return regbayes.bayes_factor_t_interval(data.t, low, high, *data[1:], prior=belief)
 
-    answer = point.answer.about(evidence(prior.width, Side.TWO), hypotheses)
+    family = Family(evidence, prior.noun, prior.width, 0.1, 10, points=33)
+    words = "the interval Bayes factor of Morey and Rouder (2011)"
     return replace(
         point,
-        answer=answer,
-        priors=PriorRange(
-            answer, evidence, prior.noun, prior.width, 0.1, 10, sides=False, points=33
-        ),
-        prior=prior.on(STANDARDISED) + ", split at the margins",
-        method="the interval Bayes factor of Morey and Rouder (2011)",
-        references=[references.MOREY_ROUDER],
+        priors=weighed(given, family, Hypotheses(inside, outside, short=short)),
+        prior=f"{prior.on(STANDARDISED)}, split at the margins",
+        method=Method(words, references.MOREY_ROUDER),
     )
+
+
+def _posterior(data: TStatistic, prior: EffectPrior, side: Side, estimate: Interval) -> Figure:
+    def densities(effects: Floats) -> regbayes.Densities:
+        return regbayes.t_densities(effects, *data, prior=prior.prior, side=side)
+
+    room = 0.7 * (estimate.upper - estimate.lower)
+    ends = min(estimate.lower, 0) - room, max(estimate.upper, 0) + room
+    bulk = prior.centre - 3 * prior.width, prior.centre + 3 * prior.width
+    return posterior_figure(densities, STANDARDISED, estimate, ("No effect", 0), ends, bulk)
 
 
 def _running(
     answer: Answer,
-    order: object,
-    samples: list[Floats],
+    table: tidy.Scores,
+    scores: list[Floats],
     prior: EffectPrior,
-    margins: tuple[float | None, float | None],
+    margins: tuple[float, float],
 ) -> Figure:
     """The test of the first scores in the table's order, for ever more of them."""
-    in_first = np.ones(len(samples[0]), bool) if len(samples) == 1 else np.asarray(order)
-    sizes, means, squares = [], [], np.zeros(len(in_first))
-    for sample, member in zip(samples, (in_first, ~in_first), strict=False):
-        # Measured from the first score, so that the sums of squares keep their digits.
-        offsets = np.zeros(len(member))
-        offsets[member] = sample - sample[0]
-        sizes.append(np.cumsum(member).astype(float))
-        means.append(sample[0] + np.cumsum(offsets) / sizes[-1])
-        squares += np.cumsum(offsets**2) - np.cumsum(offsets) ** 2 / sizes[-1]
-    second_size, second_mean = (sizes[1], means[1]) if len(samples) > 1 else (0 * sizes[0], 0)
-    variance = squares / (sum(sizes) - len(samples)) * sum(1 / size for size in sizes)
-    t = (means[0] - second_mean) / np.sqrt(variance)
-    usable = np.flatnonzero(np.isfinite(t) & (squares > 1e-12 * squares[-1]))
+    in_first = np.ones(len(scores[0]), bool) if len(scores) == 1 else np.asarray(table.order)
+    running = running_t(scores, in_first)
+    usable = np.flatnonzero(~np.isnan(running[0]))
     looks = usable[looks_to_draw(len(usable), most=_LOOKS)]
-    so_far = sizes[0][looks], second_size[looks]
-    if margins == (None, None):
-        logs = regbayes.bayes_factor_t(t[looks], *so_far, prior=prior.prior, side=answer.side)
+    t, *sizes = (each[looks] for each in running)
+    if margins == _NO_MARGINS:
+        logs = regbayes.bayes_factor_t(t, *sizes, prior=prior.prior, side=answer.side)
     else:
-        logs = regbayes.bayes_factor_t_interval(
-            t[looks], *_ends(*margins), *so_far, prior=prior.prior
-        )
+        logs = regbayes.bayes_factor_t_interval(t, *margins, *sizes, prior=prior.prior)
     counts = floats(looks + 1)
     curve = Series("curve", answer.shown.name, counts, logs.log_bf01, CURVES[0], room=_LOOKS)
     words = (
@@ -241,7 +200,7 @@ STUDY = Study(
     [
         Group("The effect that you would expect", [SIDE, TEST_VALUE, *PRIOR.all]),
         Group("Or test whether the effect is within margins", [LOW, HIGH]),
-        Group("Reading the result", [SHOW, PRIOR_PROB]),
+        READING,
     ],
     analyse,
     Example(

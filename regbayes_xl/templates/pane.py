@@ -128,7 +128,7 @@ class Pane:
 
     def _typed(self, call: Call) -> str:
         inputs = self.book.study.inputs
-        arguments = ",".join(name + "_used" * (name in inputs) for name in call.arguments)
+        arguments = ",".join(name + "_used" * (name in inputs) for name in call.arguments.split())
         return f"{call.function}({arguments})" if call.function != "1/" else f"1/{arguments}"
 
     def _table(self, table: Table, prefix: str) -> None:

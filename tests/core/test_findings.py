@@ -7,6 +7,7 @@ import pytest
 from scipy import stats
 
 import regbayes
+from regbayes.effects.raw_scores import running_t
 from regbayes_xl.formulas import FORMULAS
 from tests.oracles import designs, grids, precise
 
@@ -218,3 +219,14 @@ def test_a_curve_for_two_rates_is_its_points_one_by_one(counts, side):
 def test_equal_rare_rates_in_unequal_groups_are_no_evidence():
     assert regbayes.bayes_factor_ab(0, 500, 0, 50_000).bf01 == pytest.approx(1, abs=0.01)
     assert regbayes.bayes_factor_ab(0, 500, 0, 50_000, baseline_sd=1).bf10 > 400
+
+
+def test_the_running_t_is_that_of_the_scores_so_far():
+    generator = np.random.default_rng(4)
+    scores, in_first = 1e6 + generator.normal(size=30), np.arange(30) % 3 > 0
+    t, size1, size2 = running_t([scores[in_first], scores[~in_first]], in_first)
+    assert np.isnan(t[:2]).all()
+    for count in (3, 11, 30):
+        first, second = (scores[:count][each[:count]] - 1e6 for each in (in_first, ~in_first))
+        assert (size1[count - 1], size2[count - 1]) == (len(first), len(second))
+        assert t[count - 1] == pytest.approx(stats.ttest_ind(first, second).statistic, rel=1e-7)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Final, Literal
 
 from regbayes.numerics.arrays import Floats
+from regbayes_xl.wording import capitalised
 
 Points = Sequence[float] | Floats
 
@@ -18,6 +19,10 @@ class Look:
     size: int = 6
 
 
+def circles(size: int = 6) -> Look:
+    return Look(BLUE, marker="circle", size=size)
+
+
 # Okabe and Ito's colours survive colour blindness; the dashes and shapes survive grey print.
 BLUE, VERMILION, GREEN = "#0072B2", "#D55E00", "#009E73"
 CURVES: Final = (Look(BLUE, 2.25), Look(VERMILION, 1.75, "dash"), Look(GREEN, 1.75, "dash_dot"))
@@ -26,7 +31,7 @@ LEVEL: Final = Look(line=1, dash="square_dot")
 BASELINE: Final = Look("#404040", 1)
 GRIDLINE: Final = Look("#DDDDDD", 0.5)
 MARK: Final = Look(marker="diamond", size=9)
-DOT: Final = Look(BLUE, marker="circle", size=5)
+DOT: Final = circles(5)
 INTERVAL: Final = Look(line=1.75, marker="square", size=4)
 UNSEEN: Final = Look()
 
@@ -85,3 +90,12 @@ class Figure:
     series: Sequence[Series]
     margins: tuple[int, int] = (62, 20)
     tall: bool = False
+
+
+def width_axis(noun: str) -> Axis:
+    exact = f"{capitalised(noun)} (log scale)"
+    return Axis("Width of the prior (log scale)", exact, SMALL_NUMBERS, log=True)
+
+
+def size_axis(title: str) -> Axis:
+    return Axis(title, number_format=LARGE_NUMBERS, limits=(0, None))

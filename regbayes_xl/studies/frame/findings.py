@@ -5,10 +5,13 @@ Workbooks fetch these by name, so a name, once released, is never changed.
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Final, Literal, NamedTuple
 
+import numpy as np
+
+from regbayes import Estimate
 from regbayes.numerics.arrays import Floats
 from regbayes_xl import wording
 from regbayes_xl.studies.frame.figures import Figure
@@ -16,15 +19,15 @@ from regbayes_xl.studies.frame.figures import Figure
 LARGEST_LOG: Final = 690
 
 
+Style = Literal["text", "count", "rate", "number", "log"]
+Values = dict[str, float | str | None]
+
+
 class Call(NamedTuple):
-    """A worksheet function, and the names of the inputs or values that it takes."""
+    """A worksheet function, and the inputs or values that it takes: names, with spaces between."""
 
     function: str
-    arguments: tuple[str, ...]
-
-
-def call(function: str, *arguments: str) -> Call:
-    return Call(function, arguments)
+    arguments: str
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,10 @@ class Statements:
     rows: Sequence[tuple[str, str]]
 
 
+def what_was_tested(rows: Mapping[str, str], title: str = "What was tested") -> Statements:
+    return Statements("tested", title, list(rows.items()))
+
+
 @dataclass(frozen=True)
 class Prose:
     """A sheet has room for about twice the worked example's text, or for `letters`."""
@@ -88,7 +95,7 @@ class Column:
 
     header: str
     values: Sequence[Any] | Floats
-    style: Literal["text", "count", "rate", "number", "log"] = "text"
+    style: Style = "text"
     places: int = 3
 
     def number(self, value: Any) -> float | None:
@@ -128,6 +135,17 @@ class Table:
         return len(self.columns[0].values)
 
 
+def text_columns(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Column]:
+    return [Column(header, cells) for header, *cells in zip(headers, *rows, strict=True)]
+
+
+def estimate_columns(
+    header: str, estimate: Estimate, style: Style, places: int = 3
+) -> list[Column]:
+    named = zip((header, "95% from", "95% to"), estimate, strict=True)
+    return [Column(name, np.ravel(values), style, places) for name, values in named]
+
+
 Section = Facts | Statements | Prose | Table | Figure
 
 
@@ -140,5 +158,5 @@ class Findings:
     values: Mapping[str, float | str | None]
     sections: Sequence[Section]
     warnings: Sequence[str] = ()
-    references: Sequence[str] = field(default_factory=list)
+    references: Sequence[str] = ()
     paragraph_title: str = "For a paper"

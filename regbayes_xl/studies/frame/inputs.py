@@ -3,7 +3,7 @@
 import math
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Final, Generic, TypeVar
 
@@ -110,7 +110,7 @@ NOT_NEGATIVE: Final = Number("Type a number, 0 or more.", low=0)
 PROBABILITY: Final = Number("Type a number between 0 and 1.", 0, 1, strictly=True)
 COUNT: Final = Number("Type a whole number from 0 to 1E+15.", 0, 1e15, whole=True)
 SIZE: Final = Number("Type a whole number from 1 to 1E+15.", 1, 1e15, whole=True)
-YES_OR_NO: Final = Choice(("no", "yes"))
+ONE_OR_TWO: Final = Number("Type 1 or 2.", 1, 2, whole=True)
 
 
 @dataclass(frozen=True)
@@ -137,6 +137,12 @@ class Input(Generic[T]):
 
 def datum(name: str, label: str, hint: str, kind: Kind[T]) -> Input[T]:
     return Input(name, label, hint, kind, datum=True)
+
+
+def choice(name: str, label: str, hint: str, words: Iterable[str]) -> Input[str]:
+    """The first word is the default."""
+    kind = Choice(tuple(words))
+    return Input(name, label, hint, kind, kind.words[0])
 
 
 class BadInput(UserError):

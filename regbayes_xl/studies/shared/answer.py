@@ -5,41 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Final, NamedTuple
 
-from regbayes import Estimate, Evidence, Side
-from regbayes.sides import as_side
+from regbayes import Evidence, Side
+from regbayes.numerics.arrays import floats
 from regbayes_xl import wording
-from regbayes_xl.studies.frame.findings import Call, Fact, Facts, Headline, call
-from regbayes_xl.studies.frame.given import Given
-from regbayes_xl.studies.frame.inputs import PROBABILITY, Choice, Input, Number
+from regbayes_xl.studies.frame.findings import Call, Fact, Facts, Headline, Values
 from regbayes_xl.wording import number_text
 
-_SIDES: Final = Choice(tuple(side.value for side in Side), lambda typed: as_side(typed).value)
-SHOW: Final = Input(
-    "show",
-    "Show the factor as",
-    "BF01 is for the null; BF10 against it.",
-    Choice(("BF01", "BF10")),
-    "BF01",
-)
-PRIOR_PROB: Final = Input(
-    "prior_prob",
-    "P(null) before the data",
-    "It does not affect the Bayes factor.",
-    PROBABILITY,
-    0.5,
-)
-THRESHOLD: Final = Input(
-    "threshold",
-    "Evidence threshold",
-    "10 means 10 to 1, either way.",
-    Number("Type a number above 1.", low=1, strictly=True),
-    10.0,
-)
-POWER: Final = Input("power", "Power", "How sure you want to be of reaching it.", PROBABILITY, 0.8)
-
-
-def side_input(hint: str) -> Input[str]:
-    return Input("side", "Side", hint, _SIDES, "two")
+# For an answer that no one formula gives.
+FROM_LOGARITHM: Final = (Call("EXP", "log_bf01"),)
 
 
 def side_of(difference: float) -> Side:
@@ -59,9 +32,8 @@ class Shown(NamedTuple):
         return number_text(self.sign * log_bf01)
 
     def factor(self, log_bf01: float) -> str:
-        return f"{self.name} {'is' if log_bf01 * self.sign == math.inf else '='} " + self.number(
-            log_bf01
-        )
+        verb = "is" if log_bf01 * self.sign == math.inf else "="
+        return f"{self.name} {verb} {self.number(log_bf01)}"
 
     def limit(self, log_floor: float) -> str:
         return f"{self.name} {'below' if self.sign > 0 else 'above'} {self.number(log_floor)}"
@@ -103,6 +75,7 @@ CHANCE_OR_NOT: Final = Hypotheses(
     "below chance",
 )
 ZERO_OR_NOT: Final = Hypotheses("no effect", "an effect", "a positive effect", "a negative effect")
+ASSOCIATION_OR_NOT: Final = Hypotheses("no association", "an association")
 
 
 @dataclass(frozen=True)
@@ -115,18 +88,6 @@ class Answer:
     seen: Side
     shown: Shown
     prior_prob: float
-
-    @classmethod
-    def of(
-        cls,
-        given: Given,
-        evidence: Evidence,
-        hypotheses: Hypotheses,
-        side: Side = Side.TWO,
-        difference: float = 0,
-    ) -> "Answer":
-        shown, before = Shown(given[SHOW]), given[PRIOR_PROB]
-        return cls(float(evidence.log_bf01), hypotheses, side, side_of(difference), shown, before)
 
     def about(self, evidence: Evidence, hypotheses: Hypotheses) -> "Answer":
         """Another question of the same data, which has no side."""
@@ -180,8 +141,12 @@ class Answer:
         return f"{seen}. Under {prior}, {self.brief}."
 
     @property
+    def _evidence(self) -> Evidence:
+        return Evidence(floats(self.log_bf01))
+
+    @property
     def log_posterior(self) -> float:
-        return float(Evidence(self.log_bf01).log_posterior_null(self.prior_prob))  # type: ignore[arg-type]
+        return float(self._evidence.log_posterior_null(self.prior_prob))
 
     @property
     def for_paper(self) -> str:
@@ -203,105 +168,43 @@ class Answer:
         )
 
     @property
-    def values(self) -> dict[str, float | str | None]:
-        return {
-            "log_bf01": self.log_bf01,
-            "bayes_factor": float(Evidence(self.log_bf01).bf01),  # type: ignore[arg-type]
-            "posterior_null": math.exp(self.log_posterior),
-        }
+    def values(self) -> Values:
+        bf01, null = float(self._evidence.bf01), math.exp(self.log_posterior)
+        return {"log_bf01": self.log_bf01, "bayes_factor": bf01, "posterior_null": null}
+
+    def fact(self, question: str, note: str = "", *, known: bool = True) -> Fact:
+        """For a second question of the same data."""
+        shown, favoured = self.shown, self.hypotheses.tags[self.shown.sign < 0]
+        number = shown.number(self.log_bf01) if known else "–"
+        return Fact(f"{shown.name}: {question}", number, f"{note}Above 1 favours {favoured}.")
 
     def result(
         self,
         rows: Sequence[Fact],
-        calls: Sequence[Call] = (call("EXP", "log_bf01"),),
+        calls: Sequence[Call] = FROM_LOGARITHM,
         form: int | None = 0,
         more: Sequence[Headline] = (),
-        spare: int = 0,
     ) -> Facts:
-        null, log_bf01 = self.hypotheses.null, self.log_bf01
-        ordinary = 0 if abs(log_bf01) < 600 else None
+        log, ordinary = self.log_bf01, 0 if abs(self.log_bf01) < 600 else None
+        for_null = f"Above 1 favours {self.hypotheses.null}."
+        against = f"1 ÷ BF01. Above 1 favours {self.alternative}."
         main = [
-            Headline("bayes_factor", "BF01", log_bf01, f"Above 1 favours {null}.", calls, form),
+            Headline("bayes_factor", "BF01", log, for_null, calls, form),
             Headline(
-                "bayes_factor_10",
-                "BF10",
-                -log_bf01,
-                f"1 ÷ BF01. Above 1 favours {self.alternative}.",
-                [call("1/", "bayes_factor")],
-                ordinary,
+                "bayes_factor_10", "BF10", -log, against, [Call("1/", "bayes_factor")], ordinary
             ),
             Headline(
                 "posterior_null",
                 "P(null) after the data",
                 self.log_posterior,
                 f"It was {wording.as_typed(self.prior_prob)} before.",
-                [call("POSTPROB", "bayes_factor", "prior_prob")],
+                [Call("POSTPROB", "bayes_factor prior_prob")],
                 ordinary,
                 is_probability=True,
             ),
         ]
-        return Facts("result", "Result", rows, [*main, *more], spare)
-
-
-@dataclass(frozen=True)
-class Interval:
-    """An estimate and its 95% credible interval, all three to the same decimals."""
-
-    median: float
-    lower: float
-    upper: float
-    bounded: bool = False
-
-    @classmethod
-    def of(
-        cls, estimate: Estimate, scale: Callable[[float], float] = float, *, bounded: bool = False
-    ) -> "Interval":
-        median, lower, upper = (scale(float(each)) for each in estimate)
-        return cls(median, lower, upper, bounded)
-
-    def number(self, value: float) -> str:
-        span = self.upper - self.lower
-        if self.lower > 0 and self.upper > 1000 * self.lower and self.upper > 10:
-            return wording.figures(value)
-        return wording.near(value, span / 2) if span > 0 else wording.about(value, 6)
-
-    @property
-    def ends(self) -> str:
-        return f"{self.number(self.lower)} to {self.number(self.upper)}"
-
-    def __str__(self) -> str:
-        return f"{self.number(self.median)} (95% credible interval {self.ends})"
-
-    @property
-    def apa(self) -> str:
-        median, lower, upper = map(self.number, (self.median, self.lower, self.upper))
-        text = f"{median}, 95% credible interval [{lower}, {upper}]"
-        return wording.bare(text) if self.bounded else text
-
-    def fact(self, label: str, condition: str = "") -> Fact:
-        return Fact(label, self.number(self.median), f"95% interval {self.ends}{condition}.")
-
-    def values(self, name: str) -> dict[str, float | str | None]:
-        return {
-            f"{name}_median": self.median,
-            f"{name}_low": self.lower,
-            f"{name}_high": self.upper,
-        }
-
-    def cut_warning(self, free: "Interval", *, has_edge: bool) -> str:
-        """`free` is the estimate under a flat, two-sided prior."""
-        moved = max(abs(self.lower - free.lower), abs(self.upper - free.upper))
-        if moved <= 0.25 * (free.upper - free.lower):
-            return ""
-        return (
-            f"The prior {'cuts off' if has_edge else 'holds back'} the estimate: its 95% interval "
-            f"is {self.ends}, where the data alone give {free.ends}."
-        )
+        return Facts("result", "Result", rows, [*main, *more])
 
 
 def p_fact(log_p: float, note: str) -> Fact:
-    return Fact("p-value", wording.number_text(log_p), note)
-
-
-def an(phrase: str) -> str:
-    return f"{'an' if phrase.startswith(('a', 'e', 'i', 'ob')) else 'a'} {phrase}"
+    return Fact("p-value", number_text(log_p), note)

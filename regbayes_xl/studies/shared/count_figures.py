@@ -1,7 +1,7 @@
 """The figures of one study of a rate, beyond the main one."""
 
 import math
-from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -13,16 +13,16 @@ from regbayes_xl.studies.frame.figures import Axis, Figure, Series
 from regbayes_xl.studies.shared import log_scale
 from regbayes_xl.studies.shared.answer import CHANCE_OR_NOT
 from regbayes_xl.studies.shared.counts import Counts
+from regbayes_xl.studies.shared.log_scale import Chart
 from regbayes_xl.studies.shared.posterior import posterior_figure
 from regbayes_xl.wording import about, as_typed, capitalised
 from regbayes_xl.wording import figures as three_figures
 
 _STEPS = np.linspace(0, 1, 33)
-_Y = Axis("Bayes factor")
 
 
-def _framed(counts: Counts, figure: Figure, ends: log_scale.Ends) -> Figure:
-    return log_scale.bayes_factor_figure(figure, ends, counts.answer.shown, "chance", "an effect")
+def _framed(counts: Counts, chart: Chart) -> Figure:
+    return chart.of_bayes_factors(counts.answer.shown, *CHANCE_OR_NOT.tags)
 
 
 def _just_short_of_round(end: float) -> float:
@@ -53,7 +53,7 @@ def close_up(counts: Counts) -> Figure:
     )
     x_axis = Axis("Width of the prior", capitalised(priors.noun), limits=(0, None))
     title = f"Close-up of {shown.name} under narrow priors"
-    return _framed(counts, Figure("close_up", title, caption, x_axis, _Y, series), ends)
+    return _framed(counts, Chart("close_up", title, caption, x_axis, ends, series))
 
 
 def lindley(counts: Counts) -> Figure:
@@ -69,14 +69,8 @@ def lindley(counts: Counts) -> Figure:
     hits = sizes * chance + z * np.sqrt(sizes * chance * (1 - chance))
     # Rounding to whole hits would make the curve jagged, so it passes between both neighbours.
     below = np.clip(np.floor(hits), 0, sizes - 1)
-    low, high = regbayes.bayes_factor(
-        [below, below + 1],
-        sizes,
-        chance,
-        prior=counts.prior.prior,
-        side=counts.side,
-        bias=counts.bias,
-    ).log_bf01
+    model: dict[str, Any] = {"prior": counts.prior.prior, "side": counts.side, "bias": counts.bias}
+    low, high = regbayes.bayes_factor([below, below + 1], sizes, chance, **model).log_bf01
     logs = low + np.clip(hits - below, 0, 1) * (high - low)
     ends = log_scale.decades_around(min(fewest, trials), most)
     p_label = "This study's p-value" if answer.shown.sign > 0 else "1 ÷ this study's p-value"
@@ -100,7 +94,7 @@ def lindley(counts: Counts) -> Figure:
     )
     x_axis = Axis("Trials (log scale)", number_format="[<1000000]#,##0;0E+00", log=True)
     title = "The same z-score at other sample sizes"
-    return _framed(counts, Figure("lindley", title, caption, x_axis, _Y, series), ends)
+    return _framed(counts, Chart("lindley", title, caption, x_axis, ends, series))
 
 
 def prior_and_posterior(counts: Counts) -> Figure:
@@ -115,49 +109,38 @@ def prior_and_posterior(counts: Counts) -> Figure:
     def densities(rates: Floats) -> regbayes.Densities:
         return regbayes.rate_densities(rates, *counts.data, prior=prior.prior, side=counts.side)
 
-    return posterior_figure(
-        None if prior.word == "point" else densities,
-        "hit rate",
-        estimate,
-        ("Chance", chance),
-        ends,
-        (centre - reach, centre + reach),
-    )
+    curves, bulk = None if prior.word == "point" else densities, (centre - reach, centre + reach)
+    return posterior_figure(curves, "hit rate", estimate, ("Chance", chance), ends, bulk)
 
 
 def jefferys_figures(counts: Counts) -> list[Figure]:
     """His figures 1 and 2: the peaked family against a, which is chance plus the SD."""
     chance, side = counts.chance, counts.priors.one_side
-    reaches = np.array([Peaked.max_width, _narrow_reach(counts, counts.error, Peaked.max_width)])
-    finest = np.minimum(counts.error / 20, reaches / 1000)
-    sds = np.minimum(np.geomspace(finest, reaches, 41, axis=1), Peaked.max_width)
-    curves = [
-        regbayes.bayes_factor(*counts.data, prior=Peaked(sds), side=each).log_bf01
-        for each in (Side.TWO, side)
-    ]
-    made = []
-    for at, reach in enumerate(reaches):
+
+    def figure(number: int, title: str, reach: float) -> Figure:
+        sds = np.geomspace(min(counts.error / 20, reach / 1000), reach, 41)
+        two, one = (
+            regbayes.bayes_factor(*counts.data, prior=Peaked(sds), side=each).log_bf01
+            for each in (Side.TWO, side)
+        )
+        label = f"One-sided ({CHANCE_OR_NOT.where(side)})"
         series = [
-            Series(key, label, chance + sds[at], logs[at], look)
-            for key, label, logs, look in zip(
-                ("two", "one"),
-                ("Two-sided", f"One-sided ({CHANCE_OR_NOT.where(side)})"),
-                curves,
-                figures.CURVES,
-                strict=False,
-            )
+            Series("two", "Two-sided", chance + sds, two, figures.CURVES[0]),
+            Series("one", label, chance + sds, one, figures.CURVES[1]),
         ]
         caption = (
-            f"After Jefferys (1990, Fig. {at + 1}), for these data: two-sided (solid) and one-sided"
+            f"After Jefferys (1990, Fig. {number}), for these data: two-sided (solid) and one-sided"
             f" (dashed) beta priors with their mode at {as_typed(chance)}, where a is that rate"
             " plus the prior's SD, with no allowance for bias."
         )
-        title = ("On Jefferys's axis", "On Jefferys's axis, close up")[at]
-        figure = Figure(
-            f"jefferys_{at + 1}", title, caption, Axis("a: chance plus the prior's SD"), _Y, series
-        )
-        made.append(_framed(counts, figure, (chance, chance + reach)))
-    return made
+        x_axis, ends = Axis("a: chance plus the prior's SD"), (chance, chance + reach)
+        return _framed(counts, Chart(f"jefferys_{number}", title, caption, x_axis, ends, series))
+
+    narrow = _narrow_reach(counts, counts.error, Peaked.max_width)
+    return [
+        figure(1, "On Jefferys's axis", Peaked.max_width),
+        figure(2, "On Jefferys's axis, close up", narrow),
+    ]
 
 
 def bayarri_berger_figures(counts: Counts) -> list[Figure]:
@@ -172,9 +155,7 @@ def bayarri_berger_figures(counts: Counts) -> list[Figure]:
     units = f", in units of 1E+{power:02d}" * bool(power)
     series = [
         Series("curve", f"BF10{units}", half_widths, heights, figures.CURVES[0]),
-        replace(
-            log_scale.level("one", "BF10 = 1", (0, reach), 10.0**-power, figures.LEVEL), listed=True
-        ),
+        log_scale.level("one", "BF10 = 1", (0, reach), 10.0**-power, figures.LEVEL),
     ]
     caption = (
         f"After Bayarri and Berger (1991, Fig. 1), for these data: the exact two-sided BF10{units} "
@@ -183,6 +164,5 @@ def bayarri_berger_figures(counts: Counts) -> list[Figure]:
     )
     x_axis = Axis("r: the largest change in the hit rate to expect", limits=(0, None))
     y_axis = Axis("BF10", f"BF10{units}", limits=(0, None))
-    return [
-        Figure("bayarri_berger", "On Bayarri and Berger's axes", caption, x_axis, y_axis, series)
-    ]
+    title = "On Bayarri and Berger's axes"
+    return [Figure("bayarri_berger", title, caption, x_axis, y_axis, series)]

@@ -1,7 +1,9 @@
 """Hits out of trials against chance, as every study of a rate reports them."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
+from typing import Final
 
 import regbayes
 from regbayes import Evidence, Side
@@ -9,19 +11,47 @@ from regbayes.numerics.arrays import Floats
 from regbayes_xl import wording
 from regbayes_xl.studies.frame import figures
 from regbayes_xl.studies.frame.figures import Figure, Look, Series
-from regbayes_xl.studies.frame.findings import Call, Fact, Headline, Statements, call
+from regbayes_xl.studies.frame.findings import (
+    Call,
+    Fact,
+    Facts,
+    Headline,
+    Statements,
+    Values,
+    what_was_tested,
+)
 from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.shared import log_scale
-from regbayes_xl.studies.shared.answer import CHANCE_OR_NOT, Answer, Interval, an, p_fact
-from regbayes_xl.studies.shared.prior_range import PriorRange
+from regbayes_xl.studies.shared.answer import CHANCE_OR_NOT, p_fact
+from regbayes_xl.studies.shared.interval import Interval
+from regbayes_xl.studies.shared.prior_range import Family, PriorRange, answer_from
 from regbayes_xl.studies.shared.rate_prior import RatePrior, without_keywords
-from regbayes_xl.wording import as_typed, bare, counted
+from regbayes_xl.wording import an, as_typed, bare, by_sign, counted
 
-STRONG = 0.05
+STRONG: Final = 0.05
+TOTALS: Final = "total_hits total_trials"
+
+
+def bayes_factor_call(counts: str, more: str = "") -> Call:
+    return Call("BAYESFACTOR", f"{counts} chance side prior prior_width prior_centre {more}")
+
+
+def floor_headline(counts: str, log_floor: float, note: str) -> Headline:
+    call = Call("MINBF", f"{counts} chance side")
+    return Headline("min_bayes_factor", "Floor: the lowest BF01", log_floor, note, [call])
 
 
 def hits_in_trials(hits: float, trials: float) -> str:
     return f"{counted(hits, 'hit')} in {counted(trials, 'trial')}"
+
+
+def rate_hypotheses(null: str, side: Side, prior: str) -> dict[str, str]:
+    where = "differs from chance" if side is Side.TWO else f"is {CHANCE_OR_NOT.where(side)}"
+    return {
+        "Chance (H0)": f"The hit rate is {null}.",
+        "An effect (H1)": f"The hit rate {where}.",
+        "Prior under H1": f"A {prior}.",
+    }
 
 
 def ruled_out(hits: float, trials: float, prior: RatePrior) -> str:
@@ -49,7 +79,10 @@ class Counts:
         self.rate = hits / trials if trials else chance
         self.error = math.sqrt(chance * (1 - chance) / max(trials, 1))
         self.z = (self.rate - chance) / self.error
-        self.answer = Answer.of(given, self.evidence(side), CHANCE_OR_NOT, side, self.z)
+        self.answer = answer_from(given, self.evidence(side), CHANCE_OR_NOT, side, self.z)
+        self._where = CHANCE_OR_NOT.where(side)
+        self._null = f"within {as_typed(bias)} of " * bool(bias) + as_typed(chance)
+        self._sided = f"{self.answer.sided} " * (prior.word != "drawn")
 
     def evidence(self, side: Side) -> Evidence:
         return regbayes.bayes_factor(*self.data, prior=self.prior.prior, side=side, bias=self.bias)
@@ -62,9 +95,8 @@ class Counts:
     def priors(self) -> PriorRange:
         prior = self.prior
         ends = prior.narrowest(self.trials), prior.widest
-        return PriorRange(
-            self.answer, self.at_widths, prior.noun, prior.width, *ends, levels=[STRONG]
-        )
+        family = Family(self.at_widths, prior.noun, prior.width, *ends)
+        return PriorRange(self.answer, family, sides=True, levels=[STRONG])
 
     @cached_property
     def estimate(self) -> Interval:
@@ -96,117 +128,77 @@ class Counts:
         counts, chance = hits_in_trials(self.hits, self.trials), as_typed(self.chance)
         if not self.trials:
             return f"There are no trials yet to set against the chance rate of {chance}"
-        where = "above" if self.z > 0 else "below" if self.z < 0 else "equal to"
+        where = by_sign(self.z, "above", "below", "equal to")
         return f"{counts} is a rate of {self.rate_text}, {where} the chance rate of {chance}"
 
     @property
-    def prior_words(self) -> str:
-        if self.prior.word == "drawn":
-            return "your drawn prior"
-        bias = f" with {as_typed(self.bias)} allowed for bias" * bool(self.bias)
-        return f"{an(self.answer.sided)} {self.prior.words}{bias}"
-
-    @property
     def headline(self) -> str:
-        return self.answer.headline(self.seen, self.prior_words)
+        bias = f" with {as_typed(self.bias)} allowed for bias" * bool(self.bias)
+        prior = f"a {self._sided}{self.prior.words}{bias}" if self._sided else "your drawn prior"
+        return self.answer.headline(self.seen, prior)
 
     @property
     def warnings(self) -> list[str]:
-        warnings = [self.answer.side_warning(self._two_sided)]
-        is_flat = self.prior.word == "uniform" and self.side is Side.TWO
-        if self.trials and not is_flat:
-            free = Interval.of(regbayes.estimate_rate(*self.data))
-            edged = self.side is not Side.TWO or self.prior.word in ("window", "drawn", "point")
-            warnings.append(self.estimate.cut_warning(free, has_edge=edged))
-        return [*warnings, self.priors.warning]
-
-    def _two_sided(self) -> Evidence:
-        return self.evidence(Side.TWO)
-
-    @property
-    def _null(self) -> str:
-        within = f"within {as_typed(self.bias)} of " * bool(self.bias)
-        return f"{within}{as_typed(self.chance)}"
+        free = Interval.of(regbayes.estimate_rate(*self.data))
+        has_edge = self.prior.word in ("window", "drawn", "point")
+        return [
+            self.answer.side_warning(lambda: self.evidence(Side.TWO)),
+            self.estimate.cut_warning(free, self.side, has_edge=has_edge) if self.trials else "",
+            self.priors.warning,
+        ]
 
     @property
     def tested(self) -> Statements:
         observed = f" (rate {self.rate_text}, z = {wording.figures(self.z, 4)})" * bool(self.trials)
-        where = "differs from chance" if self.side is Side.TWO else "is " + self._where
-        sided = f"{self.answer.sided} " * (self.prior.word != "drawn")
-        rows = [
-            ("Data", hits_in_trials(self.hits, self.trials) + observed),
-            ("Chance (H0)", f"The hit rate is {self._null}."),
-            ("An effect (H1)", f"The hit rate {where}."),
-            ("Prior under H1", f"A {sided}{self.prior.words}."),
-        ]
-        return Statements("tested", "What was tested", rows)
-
-    @property
-    def _where(self) -> str:
-        return CHANCE_OR_NOT.where(self.side)
-
-    @property
-    def _floor_family(self) -> str:
-        if self.side is Side.TWO:
-            return "prior that is symmetric about chance and falls away from it"
-        return f"prior that lies {self._where} and falls away from it"
+        rows = rate_hypotheses(self._null, self.side, self._sided + self.prior.words)
+        return what_was_tested({"Data": hits_in_trials(self.hits, self.trials) + observed} | rows)
 
     @property
     def floor_words(self) -> str:
         exact = "Against exact chance, no" if self.bias else "No"
-        words = f"{exact} {self._floor_family} can bring {self.answer.shown.limit(self.log_floor)}."
+        where = "is symmetric about chance" if self.side is Side.TWO else f"lies {self._where}"
+        limit = self.answer.shown.limit(self.log_floor)
+        words = f"{exact} prior that {where} and falls away from it can bring {limit}."
         if self.answer.log_bf01 < self.log_floor - 1e-9:
             return f"{words} The test used here is not of that kind, and goes further."
         return words
 
-    def floor_headline(self, *counts: str) -> Headline:
+    def result(self, counts: str, p_note: str, facts: Sequence[Fact] = (), more: str = "") -> Facts:
+        """`counts` names the hits and trials for the formulas, and `more` any last argument."""
         family = "symmetric, peaked" if self.side is Side.TWO else "one-sided, peaked"
-        return Headline(
-            "min_bayes_factor",
-            "Floor: the lowest BF01",
-            self.log_floor,
-            f"Of {family} priors{' with no bias' * bool(self.bias)}: BF10 ≤ "
-            f"{wording.number_text(-self.log_floor)}.",
-            [call("MINBF", *counts, "chance", "side")],
-        )
-
-    def call(self, *counts: str) -> Call:
-        return call(
-            "BAYESFACTOR", *counts, "chance", "side", "prior", "prior_width", "prior_centre"
-        )
-
-    def facts(self, p_note: str) -> list[Fact]:
+        ceiling = wording.number_text(-self.log_floor)
+        note = f"Of {family} priors{' with no bias' * bool(self.bias)}: BF10 ≤ {ceiling}."
         held = f", if {self._where}" if self.side is not Side.TWO else ""
-        return [self.estimate.fact("Hit rate, if an effect", held), p_fact(self.log_p, p_note)]
+        return self.answer.result(
+            [
+                self.estimate.fact("Hit rate, if an effect", held),
+                p_fact(self.log_p, p_note),
+                *facts,
+            ],
+            [bayes_factor_call(counts, more)],
+            self.prior.form,
+            [floor_headline(counts, self.log_floor, note)],
+        )
 
     def floor_lines(self, ends: log_scale.Ends) -> list[Series]:
         bound = "Floors" if self.answer.shown.sign > 0 else "Ceilings"
+        two, one = self.log_floors.values()
         return [
-            log_scale.level(
-                f"floor_{key}",
-                bound * (key == "two"),
-                ends,
-                log,
-                Look(curve.colour, 1, "dash_dot"),
-            )
-            for key, log, curve in zip(
-                ("two", "one"), self.log_floors.values(), figures.CURVES, strict=False
-            )
+            log_scale.level("floor_two", bound, ends, two, Look(figures.BLUE, 1, "dash_dot")),
+            log_scale.level("floor_one", "", ends, one, Look(figures.VERMILION, 1, "dash_dot")),
         ]
-
-    FLOOR_LINES = "Dash-dotted lines bound every prior that falls away evenly from exact chance."
 
     @property
     def figure(self) -> Figure:
-        return self.priors.figure(self.floor_lines(self.priors.ends), self.FLOOR_LINES)
+        words = "Dash-dotted lines bound every prior that falls away evenly from exact chance."
+        return self.priors.figure(self.floor_lines(self.priors.ends), words)
 
     @property
     def method(self) -> str:
-        sided = f"{self.answer.sided} " * (self.prior.word != "drawn")
         return (
-            f"We compared the null hypothesis that the hit rate is {bare(self._null)} with an "
-            f"alternative under {an(sided + self.prior.for_paper)}, using the exact binomial Bayes "
-            "factor (Jefferys, 1990)."
+            f"We compared the null hypothesis that the hit rate is {bare(self._null)} with an"
+            f" alternative under {an(self._sided + self.prior.for_paper)}, using the exact binomial"
+            " Bayes factor (Jefferys, 1990)."
         )
 
     @property
@@ -220,9 +212,8 @@ class Counts:
         )
 
     @property
-    def values(self) -> dict[str, float | str | None]:
+    def values(self) -> Values:
         return {
-            **self.answer.values,
             **self.priors.values,
             **self.estimate.values("rate"),
             "observed_rate": self.rate,

@@ -10,6 +10,7 @@ from regbayes_xl.studies.frame.inputs import NUMBER, POSITIVE, BadInput, Choice,
 from regbayes_xl.wording import about, as_typed
 
 DEFAULT_WIDTH: Final = 0.5**0.5
+STANDARDISED: Final = "standardised effect"
 _NAMES: Final = {
     "cauchy": ("Cauchy", "scale"),
     "normal": ("normal", "SD"),

@@ -7,7 +7,7 @@ log10 values on a linear axis, and each tick is a small series whose tag is its 
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Final
+from typing import Final, NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,6 @@ from regbayes_xl.ticks import AXIS_TICKS, tick_label, tick_powers
 Ends = tuple[float, float]
 
 _LN_10: Final = math.log(10)
-_NAMED_SIDES_MARGINS: Final = (74, 132)
 
 
 def decades_around(low: float, high: float) -> Ends:
@@ -36,36 +35,35 @@ def mark(key: str, label: str, x: float | None, y: float, look: Look = figures.M
     return Series(key, label, xs, ys, look, listed=bool(label))
 
 
-def bayes_factor_figure(
-    figure: Figure, ends: Ends, shown: Shown, null: str, alternative: str
-) -> Figure:
-    """`figure` holds ln BF01. It gains a line at 1, with both its sides in view and named."""
-    series, low, high = _in_decades(figure.series, shown.sign)
-    span = max(high - low, 0.6)
-    frame = _ticks(ends, min(low, -0.12 * span), max(high, 0.12 * span))
-    frame.append(level("baseline", "", ends, 0, figures.BASELINE))
-    above, below = (null, alternative)[:: shown.sign]
-    for key, label, way in (
-        ("above", f"↑ favours {above}", 1),
-        ("below", f"↓ favours {below}", -1),
-    ):
-        frame.append(Series(key, label, ends[1:], (0.075 * span * way,), figures.UNSEEN, "right"))
-    return replace(
-        figure,
-        caption=f"{figure.caption} Above the line at 1, {shown.name} favours {above}.",
-        y=Axis(f"{figure.y.title} (log scale)", f"{shown.name} (log scale)", ticks=False),
-        series=frame + series,
-        margins=_NAMED_SIDES_MARGINS,
-    )
+class Chart(NamedTuple):
+    """Its `series` hold natural logarithms, and its x axis runs between `ends`."""
 
+    name: str
+    title: str
+    caption: str
+    x: Axis
+    ends: Ends
+    series: Sequence[Series]
 
-def probability_figure(figure: Figure, ends: Ends) -> Figure:
-    """`figure` holds the logarithms of probabilities."""
-    series, low, _ = _in_decades(figure.series, 1)
-    y_axis = Axis(f"{figure.y.title} (log scale)", ticks=False)
-    return replace(
-        figure, y=y_axis, series=_ticks(ends, min(low, -1), 0) + series, margins=(74, 24)
-    )
+    def of_bayes_factors(self, shown: Shown, null: str, alternative: str) -> Figure:
+        """From ln BF01. It gains a line at 1, with both its sides in view and named."""
+        series, low, high = _in_decades(self.series, shown.sign)
+        span = max(high - low, 0.6)
+        (above, below), gap = (null, alternative)[:: shown.sign], 0.075 * span
+        frame = [
+            *_ticks(self.ends, min(low, -0.12 * span), max(high, 0.12 * span)),
+            level("baseline", "", self.ends, 0, figures.BASELINE),
+            Series("above", f"↑ favours {above}", self.ends[1:], [gap], figures.UNSEEN, "right"),
+            Series("below", f"↓ favours {below}", self.ends[1:], [-gap], figures.UNSEEN, "right"),
+        ]
+        caption = f"{self.caption} Above the line at 1, {shown.name} favours {above}."
+        y = Axis("Bayes factor (log scale)", f"{shown.name} (log scale)", ticks=False)
+        return Figure(self.name, self.title, caption, self.x, y, frame + series, (74, 132))
+
+    def of_probabilities(self, quantity: str) -> Figure:
+        series, low, _ = _in_decades(self.series, 1)
+        y, ticks = Axis(f"{quantity} (log scale)", ticks=False), _ticks(self.ends, min(low, -1), 0)
+        return Figure(self.name, self.title, self.caption, self.x, y, ticks + series, (74, 24))
 
 
 def _in_decades(series: Sequence[Series], sign: int) -> tuple[list[Series], float, float]:
@@ -76,12 +74,11 @@ def _in_decades(series: Sequence[Series], sign: int) -> tuple[list[Series], floa
 
 
 def _ticks(ends: Ends, low: float, high: float) -> list[Series]:
-    powers = tick_powers(low, high)
-    return [
-        Series(
-            f"tick{at}", tick_label(powers[at]), ends, [powers[at]] * 2, figures.GRIDLINE, "left"
-        )
-        if at < len(powers)
-        else Series(f"tick{at}", "", (), (), figures.GRIDLINE, "left", room=2)
-        for at in range(AXIS_TICKS)
+    ticks = [
+        Series(f"tick{at}", tick_label(power), ends, (power, power), figures.GRIDLINE, "left")
+        for at, power in enumerate(tick_powers(low, high))
+    ]
+    spare = range(len(ticks), AXIS_TICKS)
+    return ticks + [
+        Series(f"tick{at}", "", (), (), figures.GRIDLINE, "left", room=2) for at in spare
     ]

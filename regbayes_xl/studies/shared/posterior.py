@@ -8,7 +8,8 @@ from regbayes import Densities
 from regbayes.numerics.arrays import Floats
 from regbayes_xl.studies.frame import figures
 from regbayes_xl.studies.frame.figures import Axis, Figure, Series
-from regbayes_xl.studies.shared.answer import Interval
+from regbayes_xl.studies.shared.interval import Interval
+from regbayes_xl.wording import capitalised
 
 _CROWD = 31
 
@@ -29,18 +30,12 @@ def posterior_figure(
     x = np.sort(np.clip(np.concatenate([*(np.linspace(*c, _CROWD) for c in crowds), edge]), *ends))
     prior, posterior = densities(x) if densities else (x * np.nan, x * np.nan)
     heights = np.concatenate([[1e-300 if densities else 1], prior, posterior])
-    top = 1.08 * heights[np.isfinite(heights)].max()
+    top, bar = 1.08 * heights[np.isfinite(heights)].max(), (estimate.lower, estimate.upper)
     series = [
         Series("null", null[0], (null[1], null[1]), (0, top), figures.LEVEL),
         Series("prior", "Prior", x, prior, figures.CURVES[1]),
         Series("posterior", "Posterior", x, posterior, figures.CURVES[0]),
-        Series(
-            "interval",
-            "95% credible interval",
-            (estimate.lower, estimate.upper),
-            (top, top),
-            figures.INTERVAL,
-        ),
+        Series("interval", "95% credible interval", bar, (top, top), figures.INTERVAL),
     ]
     curves = (
         f"The prior (dashed) and posterior (solid) of the {quantity}, under the alternative. The "
@@ -52,7 +47,7 @@ def posterior_figure(
         "posterior",
         f"The {quantity}, before and after the data",
         f"{curves} The dotted line is {null[0].lower()}.",
-        Axis(quantity[0].upper() + quantity[1:]),
+        Axis(capitalised(quantity)),
         Axis("Probability density", limits=(0, None)),
         series,
     )

@@ -1,32 +1,62 @@
 """What a planned study can be expected to show, whatever its test."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Final, NamedTuple
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from regbayes import InputError
 from regbayes.numerics.arrays import Floats
 from regbayes_xl.studies.frame import figures
 from regbayes_xl.studies.frame.figures import Axis, Figure, Look, Series
-from regbayes_xl.studies.frame.findings import Column, Table
+from regbayes_xl.studies.frame.findings import Fact, Table, Values, text_columns
 from regbayes_xl.wording import as_typed, percent
 
+PREREGISTRATION: Final = "For a preregistration"
 _Y_AXIS: Final = Axis("Probability", number_format="0%", limits=(0, 1))
+
+
+def if_reachable(size_needed: Callable[[], float]) -> float | None:
+    try:
+        return size_needed()
+    except InputError:
+        return None
+
+
+def size_fact(label: str, size: float | None, note: str) -> Fact:
+    return Fact(label, "out of reach" if size is None else f"{size:,.0f}", note)
 
 
 class Prospects(NamedTuple):
     """P(evidence for an effect), P(evidence for the null) and P(neither), under each truth."""
 
-    with_effect: Sequence[Floats] | Floats
-    without: Sequence[Floats] | Floats
+    with_effect: Floats
+    without: Floats
+
+    @classmethod
+    def of(cls, outcomes: ArrayLike) -> "Prospects":
+        """From outcomes whose last axis is the truth: an effect, and then none."""
+        return cls(*np.moveaxis(np.asarray(outcomes, dtype=float), -1, 0))
+
+    @property
+    def power(self) -> float:
+        return float(self.with_effect[0])
 
     def table(self, size: str) -> Table:
         real, none = ([percent(float(each)) for each in truth[:3]] for truth in self)
-        columns = [
-            Column("The truth", ["There is an effect", "There is none"]),
-            Column("Right answer", [real[0], none[1]]),
-            Column("Undecided", [real[2], none[2]]),
-            Column("Misleading evidence", [real[1], none[0]]),
+        headers = "The truth", "Right answer", "Undecided", "Misleading evidence"
+        rows = [
+            ("There is an effect", real[0], real[2], real[1]),
+            ("There is none", none[1], none[2], none[0]),
         ]
-        return Table("prospects", f"What {size} will show", columns)
+        return Table("prospects", f"What {size} will show", text_columns(headers, rows))
+
+    def warning(self, wanted: float) -> str:
+        if self.power >= wanted - 1e-9:
+            return ""
+        shortfall = f"{percent(self.power)} power, short of the {percent(wanted)} that you want"
+        return f"The planned size has {shortfall}."
 
     def words(self, effect: str, null: str) -> str:
         real, none = ([percent(float(each)) for each in truth[:3]] for truth in self)
@@ -37,7 +67,7 @@ class Prospects(NamedTuple):
         )
 
     @property
-    def values(self) -> dict[str, float | str | None]:
+    def values(self) -> Values:
         names = "hit_power false_chance effect_open false_effect chance_power chance_open"
         numbers = (*self.with_effect[:3], *self.without[:3])
         return {name: float(each) for name, each in zip(names.split(), numbers, strict=True)}
@@ -67,32 +97,17 @@ class Prospects(NamedTuple):
             Series("wanted", "", (0, sizes[-1]), (wanted, wanted), figures.LEVEL, listed=False),
             Series("plan", "Your plan", plan[:1], plan[1:], figures.MARK),
         ]
-        axis = Axis(axis_title, number_format=figures.LARGE_NUMBERS, limits=(0, None))
+        axis = figures.size_axis(axis_title)
         words = "The diamond is the plan, and the dotted line the power wanted."
         return self.figure("power", "Power, and misleading evidence", sizes, axis, extra, words)
 
     def by_width(self, widths: Floats, noun: str, width: float | None, power: float) -> Figure:
-        own = Series(
-            "own",
-            "Your prior",
-            [width] if width else [],
-            [power] if width else [],
-            figures.MARK,
-            room=1,
-        )
-        axis = Axis(
-            "Width of the prior (log scale)",
-            f"{noun[0].upper()}{noun[1:]} (log scale)",
-            figures.SMALL_NUMBERS,
-            log=True,
-        )
-        words = (
-            f"At the planned size, against the {noun}."
-            + " The diamond is the prior chosen." * bool(width)
-        )
-        return self.figure(
-            "priors", "How the plan depends on the prior", widths, axis, [own], words
-        )
+        x, y = ([width], [power]) if width else ([], [])
+        own = Series("own", "Your prior", x, y, figures.MARK, room=1)
+        words = f"At the planned size, against the {noun}."
+        words += " The diamond is the prior chosen." * bool(width)
+        title = "How the plan depends on the prior"
+        return self.figure("priors", title, widths, figures.width_axis(noun), [own], words)
 
 
 def decision_rule(threshold: float, null: str) -> str:
@@ -100,11 +115,4 @@ def decision_rule(threshold: float, null: str) -> str:
     return (
         f"We will take BF10 ≥ {bar} as evidence for an effect, BF01 ≥ {bar} as evidence for {null},"
         " and anything between as undecided."
-    )
-
-
-def shortfall_warning(achieved: float, wanted: float) -> str:
-    return (
-        f"The planned size has {percent(achieved)} power, short of the {percent(wanted)} that you"
-        " want." * (achieved < wanted - 1e-9)
     )

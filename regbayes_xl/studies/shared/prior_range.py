@@ -2,56 +2,79 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Final
+from typing import Final, NamedTuple
 
 from regbayes import Evidence, Side
-from regbayes.numerics.arrays import Floats
+from regbayes.numerics.arrays import Floats, floats
 from regbayes.refusals import where_accepted
 from regbayes.sensitivity import Region, sensitivity, verdict
 from regbayes_xl.studies.frame import figures
-from regbayes_xl.studies.frame.figures import Axis, Figure, Series
-from regbayes_xl.studies.frame.findings import Fact, Prose
+from regbayes_xl.studies.frame.figures import Series
+from regbayes_xl.studies.frame.findings import Fact, Prose, Values
+from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.shared import log_scale
-from regbayes_xl.studies.shared.answer import Answer
-from regbayes_xl.wording import about, listed
+from regbayes_xl.studies.shared.answer import Answer, Hypotheses, Shown, side_of
+from regbayes_xl.studies.shared.settings import PRIOR_PROB, SHOW
+from regbayes_xl.wording import about, capitalised, listed
 
 # A colleague might as well have chosen a prior half or twice as wide.
 _NEARBY: Final = 2
 
 
-class PriorRange:
-    """`evidence_at` takes widths and a side. `noun` is what the width is called.
+class Family(NamedTuple):
+    """Priors of one shape. `noun` is what their width is called.
 
-    `width` is None if the user's prior is not of this family. With `sides`, the chart has a
-    two-sided and a one-sided curve.
+    `width` is the user's, or None if the user's prior is of another shape.
     """
 
+    evidence_at: Callable[[Floats, Side], Evidence]
+    noun: str
+    width: float | None
+    narrowest: float
+    widest: float
+    points: int = 41
+
+
+def answer_from(
+    given: Given, evidence: Evidence, hypotheses: Hypotheses, side: Side, difference: float
+) -> Answer:
+    shown, before = Shown(given[SHOW]), given[PRIOR_PROB]
+    return Answer(float(evidence.log_bf01), hypotheses, side, side_of(difference), shown, before)
+
+
+def weighed(
+    given: Given,
+    family: Family,
+    hypotheses: Hypotheses,
+    side: Side = Side.TWO,
+    difference: float = 0,
+) -> "PriorRange":
+    """The answer under the user's member of the family, and under all the others."""
+    evidence = family.evidence_at(floats(family.width or 0), side)
+    answer = answer_from(given, evidence, hypotheses, side, difference)
+    return PriorRange(answer, family, sides=bool(hypotheses.greater))
+
+
+class PriorRange:
+    """With `sides`, the chart has a two-sided and a one-sided curve."""
+
     def __init__(
-        self,
-        answer: Answer,
-        evidence_at: Callable[[Floats, Side], Evidence],
-        noun: str,
-        width: float | None,
-        narrowest: float,
-        widest: float,
-        *,
-        sides: bool = True,
-        points: int = 41,
-        levels: Sequence[float] = (),
+        self, answer: Answer, family: Family, *, sides: bool = False, levels: Sequence[float] = ()
     ) -> None:
-        self.answer, self.noun, self.width = answer, noun, width
-        self._evidence_at, self._sides, self._points = evidence_at, sides, points
-        own = [width] if width else []
-        low, high = min([narrowest, *own]), max([widest, *own])
+        self.answer, self.noun, self.width = answer, family.noun, family.width
+        self._family, self._sides, self._verdict = family, sides, verdict(answer.log_bf01)
+        own = [self.width] if self.width else []
+        low, high = min([family.narrowest, *own]), max([family.widest, *own])
         self.ends = log_scale.decades_around(low, high)
+        if self.width != low and family.narrowest <= family.widest / 30:
+            low = max(self.ends[0], 1e-50)
         self.found = sensitivity(
-            lambda widths: evidence_at(widths, answer.side),
-            low if width == low or narrowest > widest / 30 else max(self.ends[0], 1e-50),
+            lambda widths: family.evidence_at(widths, answer.side),
+            low,
             high,
             levels=levels,
-            points=points,
+            points=family.points,
         )
-        self._verdict = verdict(answer.log_bf01)
 
     @property
     def one_side(self) -> Side:
@@ -65,13 +88,8 @@ class PriorRange:
         same = [region for region in self.found.regions if region.verdict == self._verdict]
         if self.width is None or not same:
             return same
-        log_width = math.log(self.width)
-        return [
-            min(
-                same,
-                key=lambda r: max(math.log(r.lower) - log_width, log_width - math.log(r.upper)),
-            )
-        ]
+        width = self.width
+        return [min(same, key=lambda region: max(region.lower / width, width / region.upper))]
 
     def _span(self, region: Region) -> str:
         first, last = self.found.regions[0].lower, self.found.regions[-1].upper
@@ -97,7 +115,7 @@ class PriorRange:
         if not self.kept:
             return f"There is no {self.noun}, among those considered, at which {says}."
         spans = listed([self._span(region) for region in self.kept])
-        return f"{says[0].upper()}{says[1:]} for any {self.noun} {spans}."
+        return f"{capitalised(says)} for any {self.noun} {spans}."
 
     @property
     def ranges(self) -> str:
@@ -134,25 +152,27 @@ class PriorRange:
 
     @property
     def warning(self) -> str:
+        def depends(widths: str, region: Region) -> str:
+            says = self._says(region.verdict)
+            return f"The verdict depends on the prior: with the {self.noun} {widths}, {says}."
+
         reach = _NEARBY * self.width if self.width else math.inf
         for region in self.found.regions:
             if region.verdict * self._verdict < 0 and region.lower < reach:
-                return (
-                    f"The verdict depends on the prior: with the {self.noun} "
-                    f"{self._span(region)}, {self._says(region.verdict)}."
-                )
+                return depends(self._span(region), region)
         for region in self.found.regions if self.width else ():
             near = region.lower < reach and region.upper > reach / _NEARBY**2
             if near and region.verdict != self._verdict:
-                narrower = region.upper < reach / _NEARBY * (1 + 1e-4)
-                edge = (
-                    f"below {about(region.upper)}" if narrower else f"above {about(region.lower)}"
-                )
-                return (
-                    f"The verdict depends on the prior: with the {self.noun} just {edge}, "
-                    f"{self._says(region.verdict)}."
-                )
+                if region.upper < reach / _NEARBY * (1 + 1e-4):
+                    return depends(f"just below {about(region.upper)}", region)
+                return depends(f"just above {about(region.lower)}", region)
         return ""
+
+    def warnings(self, *of_the_estimate: str) -> list[str]:
+        def two_sided() -> Evidence:
+            return self._family.evidence_at(floats(self.width or 0), Side.TWO)
+
+        return [self.answer.side_warning(two_sided), *of_the_estimate, self.warning]
 
     @property
     def log_floor(self) -> float:
@@ -172,9 +192,10 @@ class PriorRange:
         )
 
     @property
-    def values(self) -> dict[str, float | str | None]:
+    def values(self) -> Values:
         kept = self.kept[0] if len(self.kept) == 1 else None
         return {
+            **self.answer.values,
             "log_floor": self.log_floor,
             "same_verdict_from": kept.lower if kept else None,
             "same_verdict_to": kept.upper if kept else None,
@@ -199,15 +220,15 @@ class PriorRange:
                 # A long legend would run into the axis's title.
                 where, brief = hypotheses.where(side), "higher" if side.sign > 0 else "lower"
                 label = f"One-sided ({where if len(where) <= 14 else brief})"
-            room = self._points if widths is None else 0
+            room = self._family.points if widths is None else 0
             series.append(Series(key, label, grid if x is None else x, logs, look, room=room))
         return series
 
     def _where_defined(self, widths: Floats, side: Side) -> Floats:
         """A prior may have no mass on one side, or outside an allowance for bias."""
-        return where_accepted(lambda some: self._evidence_at(some, side).log_bf01, widths)
+        return where_accepted(lambda some: self._family.evidence_at(some, side).log_bf01, widths)
 
-    def figure(self, extra: Sequence[Series] = (), extra_words: str = "") -> Figure:
+    def figure(self, extra: Sequence[Series] = (), extra_words: str = "") -> figures.Figure:
         answer, hypotheses = self.answer, self.answer.hypotheses
         own = "Your prior" if self.width else "Your prior (no width)"
         series = [
@@ -225,15 +246,10 @@ class PriorRange:
             f"{answer.shown.name} against the {self.noun}, {lines}. The diamond and the dotted "
             f"line mark the prior used. {extra_words}"
         )
-        x_axis = Axis(
-            "Width of the prior (log scale)",
-            f"{self.noun[0].upper()}{self.noun[1:]} (log scale)",
-            figures.SMALL_NUMBERS,
-            log=True,
-        )
         title = f"How {answer.shown.name} depends on the prior"
-        figure = Figure("priors", title, caption.strip(), x_axis, Axis("Bayes factor"), series)
-        return log_scale.bayes_factor_figure(figure, self.ends, answer.shown, *hypotheses.tags)
+        x_axis = figures.width_axis(self.noun)
+        chart = log_scale.Chart("priors", title, caption.strip(), x_axis, self.ends, series)
+        return chart.of_bayes_factors(answer.shown, *hypotheses.tags)
 
     def below(self, level: float) -> str:
         """Where the evidence for an effect passes a level that was among `levels`."""

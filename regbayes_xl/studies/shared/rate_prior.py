@@ -9,7 +9,7 @@ from regbayes import PRIORS, InputError, Peaked, Prior, Uniform
 from regbayes.numerics.arrays import Floats
 from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import NOT_NEGATIVE, PROBABILITY, BadInput, Choice, Input
-from regbayes_xl.studies.shared.answer import side_input
+from regbayes_xl.studies.shared.settings import side_input
 from regbayes_xl.wording import as_typed
 
 SIDE: Final = side_input("two, or one side: greater or less.")
@@ -56,6 +56,11 @@ class RatePrior:
         return without_keywords(
             self.words.replace("centre", "mode") if self.word == "peaked" else self.words
         )
+
+    @property
+    def form(self) -> int | None:
+        """None if no formula can state it, for a formula reads 0 as a parameter left out."""
+        return 0 if self.word != "drawn" and all(self.parameters) else None
 
     @property
     def short(self) -> str:

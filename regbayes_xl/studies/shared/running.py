@@ -8,7 +8,7 @@ import numpy as np
 
 from regbayes.numerics.arrays import Floats, Index
 from regbayes_xl.studies.frame import figures
-from regbayes_xl.studies.frame.figures import Axis, Figure, Series
+from regbayes_xl.studies.frame.figures import Figure, Series
 from regbayes_xl.studies.shared import log_scale
 from regbayes_xl.studies.shared.answer import Answer
 
@@ -35,8 +35,6 @@ def running_figure(
     ]
     name = answer.shown.name
     caption = f"{name} after each look, {words} Dotted lines mark {threshold:g} to 1 either way."
-    x_axis = Axis(f"{noun} so far", number_format=figures.LARGE_NUMBERS, limits=(0, None))
-    figure = Figure(
-        "running", f"{name} as the data come in", caption, x_axis, Axis("Bayes factor"), lines
-    )
-    return log_scale.bayes_factor_figure(figure, ends, answer.shown, *answer.hypotheses.tags)
+    title, x_axis = f"{name} as the data come in", figures.size_axis(f"{noun} so far")
+    chart = log_scale.Chart("running", title, caption, x_axis, ends, lines)
+    return chart.of_bayes_factors(answer.shown, *answer.hypotheses.tags)

@@ -1,26 +1,19 @@
 """Raw scores: their figure, their summary, and what makes a normal model doubtful."""
 
 from collections.abc import Sequence
-from typing import Final
+from typing import Final, NamedTuple
 
 import numpy as np
-from scipy import special
-from scipy.special import stdtrit
+from scipy.special import fdtrc, stdtrit
 
 from regbayes.numerics.arrays import Floats
-from regbayes_xl.studies.frame import figures
-from regbayes_xl.studies.frame.figures import Axis, Figure, Look, Series
+from regbayes_xl.studies.frame.figures import Axis, Figure, Look, Series, circles
 from regbayes_xl.studies.frame.findings import Column, Table
-from regbayes_xl.studies.shared.forest import row_tags
-from regbayes_xl.wording import about, counted, places_for, shortened
+from regbayes_xl.studies.shared.forest import even_heights, row_tags, rows_axis
+from regbayes_xl.wording import about, counted, near, places_for, quoted
 
-_POINTS_ON_A_SHEET: Final = 200
 _MOST_POINTS: Final = 3000
 _GOLDEN: Final = (5**0.5 - 1) / 2
-
-
-def quoted(name: str) -> str:
-    return f"“{shortened(name, 40)}”"
 
 
 def even_sample(count: int) -> slice:
@@ -33,64 +26,73 @@ def thinning_words(count: int) -> str:
     return f" The figure has an even sample of {drawn:,} of the {count:,}." * (drawn < count)
 
 
-def scores_figure(
-    names: Sequence[str],
-    sizes: Floats,
-    means: Floats,
-    sds: Floats,
-    scores: Sequence[Floats] | None,
-    most_labels: int,
-) -> Figure:
-    heights = 1 - (np.arange(len(names)) + 0.5) / len(names)
-    half = stdtrit(np.maximum(sizes - 1, 1), 0.975) * sds / np.sqrt(sizes)
-    x = np.concatenate([np.sort(each) for each in scores]) if scores else np.empty(0)
-    lanes = np.repeat(heights, sizes.astype(int)) if scores else x
-    # Points are spread over the upper part of their lane, the same way every time.
-    y = lanes + (0.04 + 0.26 * (np.arange(len(x)) * _GOLDEN % 1)) / len(names)
-    drawn = np.concatenate([x, means - half, means + half])
-    sample = even_sample(len(x))
-    series = [
-        Series(
-            "scores",
-            "Scores",
-            x[sample],
-            y[sample],
-            Look(figures.BLUE, marker="circle", size=4),
-            room=_POINTS_ON_A_SHEET,
-        ),
-        Series(
-            "means",
-            "Mean, with its 95% interval",
-            means,
-            heights - 0.12 / len(names),
-            Look(marker="square", size=7),
-            room=most_labels,
-            bars=(means - half, means + half),
-        ),
-        *row_tags(names if len(names) <= most_labels else [], heights, drawn, most_labels),
-    ]
-    caption = (
-        "Each score (circles), and each" if scores else "Each"
-    ) + " mean (square) with its own 95% interval under a flat prior."
-    caption += f" The {len(names)} groups run downward in the table's order." * (
-        len(names) > most_labels
-    )
-    caption += thinning_words(len(x))
-    y_axis = Axis("Group", limits=(0, 1), ticks=False)
-    return Figure("data", "The data", caption, Axis("Score"), y_axis, series, (190, 20))
+class Samples(NamedTuple):
+    """`scores` is None where only the summaries are known."""
 
+    names: Sequence[str]
+    sizes: Floats
+    means: Floats
+    sds: Floats
+    scores: Sequence[Floats] | None
 
-def summary_table(
-    names: Sequence[str], sizes: Floats, means: Floats, sds: Floats, sheet: str = ""
-) -> Table:
-    places = int(np.clip(places_for(float(sds.max())) + 1, 0, 12))
-    columns = [
-        Column("Scores of", list(names)),
-        Column("Size", sizes, "count"),
-        Column("Mean", means, "number", places),
-        Column("SD", np.where(sizes > 1, sds, np.nan), "number", places),
-    ]
-    return Table("summary", "The data in summary", columns, sheet=sheet)
+    def number(self, value: float) -> str:
+        """To the decimals that a mean deserves."""
+        return near(value, float(self.sds.max() / self.sizes.max() ** 0.5))
+
+    def figure(self, most_labels: int) -> Figure:
+        names, sizes, means, sds, scores = self
+        heights, lane = even_heights(len(names)), 1 / len(names)
+        half = stdtrit(np.maximum(sizes - 1, 1), 0.975) * sds / np.sqrt(sizes)
+        x = np.concatenate([np.sort(each) for each in scores]) if scores else np.empty(0)
+        y = np.repeat(heights, sizes.astype(int)) if scores else x
+        # Points are spread over the upper part of their lane, the same way every time.
+        y = y + (0.04 + 0.26 * (np.arange(len(x)) * _GOLDEN % 1)) * lane
+        sample, bars = even_sample(len(x)), (means - half, means + half)
+        label, squares = "Mean, with its 95% interval", Look(marker="square", size=7)
+        series = [
+            Series("scores", "Scores", x[sample], y[sample], circles(4), room=200),
+            Series(
+                "means", label, means, heights - 0.12 * lane, squares, room=most_labels, bars=bars
+            ),
+            *row_tags(names, heights, np.concatenate([x, *bars]), most_labels),
+        ]
+        each = "Each score (circles), and each" if scores else "Each"
+        caption = f"{each} mean (square) with its own 95% interval under a flat prior."
+        if len(names) > most_labels:
+            caption += f" The {len(names)} groups run downward in the table's order."
+        caption += thinning_words(len(x))
+        return Figure(
+            "data", "The data", caption, Axis("Score"), rows_axis("Group"), series, (190, 20)
+        )
+
+    def table(self, sheet: str = "", spare: int = 0) -> Table:
+        places = int(np.clip(places_for(float(self.sds.max())) + 1, 0, 12))
+        columns = [
+            Column("Scores of", list(self.names)),
+            Column("Size", self.sizes, "count"),
+            Column("Mean", self.means, "number", places),
+            Column("SD", np.where(self.sizes > 1, self.sds, np.nan), "number", places),
+        ]
+        return Table("summary", "The data in summary", columns, sheet=sheet, spare=spare)
+
+    def variance_warning(self, test: str) -> str:
+        """Unequal variances matter most when the groups' sizes are unequal too."""
+        names, sizes, _, sds, _ = self
+        usable = np.flatnonzero(sizes > 1)
+        if len(usable) < 2:
+            return ""
+        low, high = (usable[pick(sds[usable])] for pick in (np.argmin, np.argmax))
+        if sds[high] <= sds[low] * (2 if sizes.max() > 1.5 * sizes.min() else 3):
+            return ""
+        # Among many small groups, some pair's SDs differ that much by chance.
+        by_chance = fdtrc(sizes[high] - 1, sizes[low] - 1, (sds[high] / sds[low]) ** 2)
+        if by_chance * len(usable) * (len(usable) - 1) > 0.2:
+            return ""
+        return (
+            f"The variances differ: the SD is {about(sds[high])} in {quoted(names[high])}, and"
+            f" {about(sds[low])} in {quoted(names[low])}. The {test} assumes that they are equal,"
+            " so it is doubtful."
+        )
 
 
 def outlier_warning(names: Sequence[str], scores: Sequence[Floats], test: str) -> str:
@@ -105,22 +107,3 @@ def outlier_warning(names: Sequence[str], scores: Sequence[Floats], test: str) -
                 " assumes normal data, and outliers can sway it."
             )
     return ""
-
-
-def variance_warning(names: Sequence[str], sizes: Floats, sds: Floats, test: str) -> str:
-    """Unequal variances matter most when the groups' sizes are unequal too."""
-    usable = np.flatnonzero(sizes > 1)
-    if len(usable) < 2:
-        return ""
-    low, high = (usable[pick(sds[usable])] for pick in (np.argmin, np.argmax))
-    if sds[high] <= sds[low] * (2 if sizes.max() > 1.5 * sizes.min() else 3):
-        return ""
-    # Among many small groups, some pair's SDs differ that much by chance.
-    by_chance = special.fdtrc(sizes[high] - 1, sizes[low] - 1, (sds[high] / sds[low]) ** 2)
-    if by_chance * len(usable) * (len(usable) - 1) > 0.2:
-        return ""
-    return (
-        f"The variances differ: the SD is {about(sds[high])} in {quoted(names[high])}, and"
-        f" {about(sds[low])} in {quoted(names[low])}. The {test} assumes that they are equal, so it"
-        " is doubtful."
-    )

@@ -1,116 +1,71 @@
 """The evidence in a t statistic, and in an estimate with its standard error."""
 
 import math
-from typing import NamedTuple
+from typing import Final
 
 import regbayes
-from regbayes import Evidence, Side
+from regbayes import Evidence, Normal, Side
+from regbayes.effects.raw_scores import TStatistic
 from regbayes.numerics.arrays import Floats
+from regbayes_xl.studies.frame.findings import Call
 from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.shared import references
-from regbayes_xl.studies.shared.answer import ZERO_OR_NOT, Answer, Hypotheses, Interval
-from regbayes_xl.studies.shared.effect_prior import EffectPrior
-from regbayes_xl.studies.shared.prior_range import PriorRange
-from regbayes_xl.studies.shared.tested import Tested
+from regbayes_xl.studies.shared.answer import ZERO_OR_NOT, Hypotheses
+from regbayes_xl.studies.shared.effect_prior import STANDARDISED, EffectPrior
+from regbayes_xl.studies.shared.interval import Interval
+from regbayes_xl.studies.shared.prior_range import Family, weighed
+from regbayes_xl.studies.shared.tested import Method, Size, Tested
 from regbayes_xl.wording import as_typed, decimals
 
-STANDARDISED = "standardised effect"
-
-
-class TStatistic(NamedTuple):
-    """A `size2` of 0 is one sample, or pairs."""
-
-    t: float
-    size1: float
-    size2: float
-
-    @property
-    def df(self) -> float:
-        return self.size1 - 1 + max(self.size2 - 1, 0)
-
-    @property
-    def error(self) -> float:
-        """Of the standardised effect, near 0."""
-        return math.sqrt(1 / self.size1 + (1 / self.size2 if self.size2 else 0))
-
-    def __str__(self) -> str:
-        return f"t({self.df:,.0f}) = {decimals(self.t)}"
-
-    def estimate(self, prior: EffectPrior, side: Side) -> Interval:
-        return Interval.of(regbayes.estimate_t(*self, prior=prior.prior, side=side))
-
-    def cut_warning(self, own: Interval, side: Side) -> str:
-        flat = EffectPrior("normal", 1000 * (1 + abs(self.t)))
-        return own.cut_warning(self.estimate(flat, Side.TWO), has_edge=side is not Side.TWO)
-
-    def widths(self) -> tuple[float, float]:
-        return min(self.error / 3, 0.1), max(10, abs(self.t) * self.error)
+BF_T: Final = Call("BF_T", "t_value size1 size2 side prior_width prior prior_centre prior_df")
+_DEFAULT: Final = Method("the Bayesian t test of Rouder et al. (2009)", references.ROUDER_T)
+_INFORMED: Final = Method("the Bayesian t test of Gronau et al. (2020)", references.GRONAU_T)
 
 
 def t_tested(
-    given: Given,
-    data: TStatistic,
-    prior: EffectPrior,
-    side: Side,
-    hypotheses: Hypotheses = ZERO_OR_NOT,
+    given: Given, data: TStatistic, prior: EffectPrior, side: Side, hypotheses: Hypotheses
 ) -> Tested:
-    def evidence(width: Floats | float, towards: Side) -> Evidence:
-        return regbayes.bayes_factor_t(*data, prior=prior.widened(width), side=towards)
+    def evidence(widths: Floats, towards: Side) -> Evidence:
+        return regbayes.bayes_factor_t(*data, prior=prior.widened(widths), side=towards)
 
-    answer = Answer.of(given, evidence(prior.width, side), hypotheses, side, data.t)
-    estimate, informed = data.estimate(prior, side), prior.word != "cauchy" or prior.centre
+    error = math.sqrt(sum(1 / size for size in data[1:] if size))
+    ends = min(error / 3, 0.1), max(10, abs(data.t) * error)
+    family = Family(evidence, prior.noun, prior.width, *ends, points=33)
+    priors = weighed(given, family, hypotheses, side, data.t)
+    own = Interval.of(regbayes.estimate_t(*data, prior=prior.prior, side=side))
+    free = Interval.of(regbayes.estimate_t(*data, prior=Normal(1000 * (1 + abs(data.t)))))
     return Tested(
-        answer,
-        PriorRange(answer, evidence, prior.noun, prior.width, *data.widths(), points=33),
-        str(data),
-        float(regbayes.log_p_value_t(data.t, data.df, side=side)),
-        f"{answer.sided} {prior.on(STANDARDISED)}",
-        STANDARDISED,
-        estimate,
-        f"the Bayesian t test of {'Gronau et al. (2020)' if informed else 'Rouder et al. (2009)'}",
-        [references.GRONAU_T if informed else references.ROUDER_T],
-        [
-            answer.side_warning(lambda: evidence(prior.width, Side.TWO)),
-            data.cut_warning(estimate, side),
-        ],
+        priors,
+        f"t({data.df:,.0f}) = {decimals(data.t)}",
+        regbayes.log_p_value_t(data.t, data.df, side=side),
+        f"{priors.answer.sided} {prior.on(STANDARDISED)}",
+        Size(STANDARDISED, own, own.cut_warning(free, side)),
+        _INFORMED if prior.word != "cauchy" or prior.centre else _DEFAULT,
     )
 
 
 def estimate_tested(
     given: Given, value: float, se: float, df: float | None, prior: EffectPrior, side: Side
 ) -> Tested:
-    def evidence(width: Floats | float, towards: Side) -> Evidence:
-        return regbayes.bayes_factor_normal(
-            value, se, prior=prior.widened(width), side=towards, df=df
-        )
+    def evidence(widths: Floats, towards: Side) -> Evidence:
+        belief = prior.widened(widths)
+        return regbayes.bayes_factor_normal(value, se, prior=belief, side=towards, df=df)
 
-    def estimate(belief: EffectPrior, towards: Side) -> Interval:
-        return Interval.of(
-            regbayes.estimate_normal(value, se, prior=belief.prior, side=towards, df=df)
-        )
-
-    answer = Answer.of(given, evidence(prior.width, side), ZERO_OR_NOT, side, value)
-    own, score, reach = estimate(prior, side), value / se, max(se, abs(value))
-    free = estimate(EffectPrior("normal", min(1e4 * reach, 1e50)), Side.TWO)
-    log_p = (
-        regbayes.log_p_value_t(score, df, side=side)
-        if df
-        else regbayes.log_p_value_z(score, side=side)
-    )
+    score, reach = value / se, max(se, abs(value))
+    family = Family(evidence, prior.noun, prior.width, se / 5, min(30 * reach, 1e50), points=33)
+    priors = weighed(given, family, ZERO_OR_NOT, side, value)
+    own = Interval.of(regbayes.estimate_normal(value, se, prior=prior.prior, side=side, df=df))
+    wide = Normal(min(1e4 * reach, 1e50))
+    free = Interval.of(regbayes.estimate_normal(value, se, prior=wide, df=df))
+    if df:
+        symbol, log_p = f"t({as_typed(df)})", regbayes.log_p_value_t(score, df, side=side)
+    else:
+        symbol, log_p = "z", regbayes.log_p_value_z(score, side=side)
     return Tested(
-        answer,
-        PriorRange(
-            answer, evidence, prior.noun, prior.width, se / 5, min(30 * reach, 1e50), points=33
-        ),
-        f"{f't({as_typed(df)})' if df else 'z'} = {decimals(score)}",
-        float(log_p),
-        f"{answer.sided} {prior.on('effect')}",
-        "effect",
-        own,
-        f"a {'t' if df else 'normal'} likelihood (Dienes, 2014)",
-        [references.DIENES],
-        [
-            answer.side_warning(lambda: evidence(prior.width, Side.TWO)),
-            own.cut_warning(free, has_edge=side is not Side.TWO or prior.word == "window"),
-        ],
+        priors,
+        f"{symbol} = {decimals(score)}",
+        log_p,
+        f"{priors.answer.sided} {prior.on('effect')}",
+        Size("effect", own, own.cut_warning(free, side, has_edge=prior.word == "window")),
+        Method(f"a {'t' if df else 'normal'} likelihood (Dienes, 2014)", references.DIENES),
     )

@@ -3,84 +3,93 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from regbayes import Side
-from regbayes_xl.studies.frame.findings import Call, Fact, Findings, Section, Statements, call
-from regbayes_xl.studies.shared.answer import Answer, Interval, an, p_fact
+from regbayes.numerics.arrays import Floats
+from regbayes_xl.studies.frame.findings import (
+    Call,
+    Fact,
+    Findings,
+    Section,
+    Values,
+    what_was_tested,
+)
+from regbayes_xl.studies.shared.answer import FROM_LOGARITHM, p_fact
+from regbayes_xl.studies.shared.interval import Interval
 from regbayes_xl.studies.shared.prior_range import PriorRange
-from regbayes_xl.wording import apa_probability, capitalised
+from regbayes_xl.wording import an, apa_probability, capitalised
+
+
+class Method(NamedTuple):
+    words: str  # They follow "using".
+    reference: str
+
+
+class Size(NamedTuple):
+    """`basis` is what the estimate assumes. `warning` says if the prior cuts it off."""
+
+    quantity: str
+    estimate: Interval
+    warning: str = ""
+    basis: str = "if there is an effect"
 
 
 @dataclass(frozen=True)
 class Tested:
-    """`statistic` is as a paper prints it. `prior` follows "a". `method` follows "using"."""
+    """`statistic` is as a paper prints it. `prior` follows "a"."""
 
-    answer: Answer
     priors: PriorRange
     statistic: str
-    log_p: float
+    log_p: Floats
     prior: str
-    quantity: str
-    estimate: Interval
-    method: str
-    references: Sequence[str]
-    warnings: Sequence[str] = ()
-    basis: str = "if there is an effect"  # What the estimate assumes.
+    size: Size
+    method: Method
 
     def findings(
         self,
         seen: str,
         data: str,
-        *,
-        calls: Sequence[Call] = (call("EXP", "log_bf01"),),
+        calls: Sequence[Call] = FROM_LOGARITHM,
         form: int | None = 0,
+        *,
         facts: Sequence[Fact] = (),
         spare: int = 0,
         sections: Sequence[Section] = (),
         warnings: Sequence[str] = (),
+        values: Values | None = None,
     ) -> Findings:
         """`seen` opens the headline and the paragraph. `data` describes what was analysed."""
-        answer, priors, prior = self.answer, self.priors, an(self.prior)
-        tested = [
-            ("Data", f"{capitalised(data)}."),
-            ("Null (H0)", f"{capitalised(answer.hypotheses.null)}."),
-            ("Alternative (H1)", f"{capitalised(answer.alternative)}."),
-            ("Prior", f"{capitalised(prior)}."),
-        ]
+        priors, prior, size, log_p = self.priors, an(self.prior), self.size, float(self.log_p)
+        answer, basis = priors.answer, priors.answer.assuming(size.basis)
+        tested = {
+            "Data": f"{capitalised(data)}.",
+            "Null (H0)": f"{capitalised(answer.hypotheses.null)}.",
+            "Alternative (H1)": f"{capitalised(answer.alternative)}.",
+            "Prior": f"{capitalised(prior)}.",
+        }
         sided = f", {answer.sided}" * bool(answer.hypotheses.greater)
-        basis = answer.assuming(self.basis)
         rows = [
-            self.estimate.fact(capitalised(self.quantity), f", {basis}"),
-            p_fact(self.log_p, f"The classical test{sided}."),
+            size.estimate.fact(capitalised(size.quantity), f", {basis}"),
+            p_fact(log_p, f"The classical test{sided}."),
             priors.floor_fact,
             *facts,
         ]
-        joint = "" if seen.endswith(" gave") else ","
+        observed = f"{seen}{',' * (not seen.endswith(' gave'))} {self.statistic}"
         one_sided = " (one-sided)" * (answer.side is not Side.TWO)
         paragraph = (
-            f"We analysed {data}. {seen}{joint} {self.statistic},"
-            f" {apa_probability('p', self.log_p)}{one_sided}. We compared {answer.hypotheses.null}"
-            f" with {answer.alternative} under {prior}, using {self.method}. {answer.for_paper}"
-            f" {capitalised(basis)}, the {self.quantity} is {self.estimate.apa}."
-            f" {priors.for_paper}"
+            f"We analysed {data}. {observed}, {apa_probability('p', log_p)}{one_sided}. We compared"
+            f" {answer.hypotheses.null} with {answer.alternative} under {prior}, using"
+            f" {self.method.words}. {answer.for_paper} {capitalised(basis)}, the {size.quantity} is"
+            f" {size.estimate.apa}. {priors.for_paper}"
         )
-        values = {
-            **answer.values,
-            **priors.values,
-            **self.estimate.values("effect"),
-            "p_value": math.exp(self.log_p),
-        }
+        result = replace(answer.result(rows, calls, form), spare=spare)
+        own = priors.values | size.estimate.values("effect") | {"p_value": math.exp(log_p)}
         return Findings(
-            answer.headline(f"{seen}{joint} {self.statistic}", prior),
+            answer.headline(observed, prior),
             paragraph,
-            values,
-            [
-                priors.figure(),
-                replace(answer.result(rows, calls, form), spare=spare),
-                Statements("tested", "What was tested", tested),
-                priors.prose(),
-                *sections,
-            ],
-            [*warnings, *self.warnings, priors.warning],
-            self.references,
+            own | (values or {}),
+            [priors.figure(), result, what_was_tested(tested), priors.prose(), *sections],
+            [*warnings, *priors.warnings(size.warning)],
+            [self.method.reference],
         )

@@ -1,0 +1,65 @@
+"""An effect's size in words."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from regbayes import Estimate, Side
+from regbayes_xl import wording
+from regbayes_xl.studies.frame.findings import Fact, Values
+
+
+@dataclass(frozen=True)
+class Interval:
+    """An estimate and its 95% credible interval, all three to the same decimals."""
+
+    median: float
+    lower: float
+    upper: float
+    bounded: bool = False
+
+    @classmethod
+    def of(
+        cls, estimate: Estimate, scale: Callable[[float], float] = float, *, bounded: bool = False
+    ) -> "Interval":
+        median, lower, upper = (scale(float(each)) for each in estimate)
+        return cls(median, lower, upper, bounded)
+
+    def number(self, value: float) -> str:
+        span = self.upper - self.lower
+        if self.lower > 0 and self.upper > 1000 * self.lower and self.upper > 10:
+            return wording.figures(value)
+        return wording.near(value, span / 2) if span > 0 else wording.about(value, 6)
+
+    @property
+    def ends(self) -> str:
+        return f"{self.number(self.lower)} to {self.number(self.upper)}"
+
+    def __str__(self) -> str:
+        return f"{self.number(self.median)} (95% credible interval {self.ends})"
+
+    @property
+    def apa(self) -> str:
+        median, lower, upper = map(self.number, (self.median, self.lower, self.upper))
+        text = f"{median}, 95% credible interval [{lower}, {upper}]"
+        return wording.bare(text) if self.bounded else text
+
+    def fact(self, label: str, condition: str = "") -> Fact:
+        return Fact(label, self.number(self.median), f"95% interval {self.ends}{condition}.")
+
+    def values(self, name: str) -> Values:
+        return {
+            f"{name}_median": self.median,
+            f"{name}_low": self.lower,
+            f"{name}_high": self.upper,
+        }
+
+    def cut_warning(self, free: "Interval", side: Side, *, has_edge: bool = False) -> str:
+        """`free` is the estimate under a flat, two-sided prior."""
+        moved = max(abs(self.lower - free.lower), abs(self.upper - free.upper))
+        if moved <= 0.25 * (free.upper - free.lower):
+            return ""
+        verb = "cuts off" if has_edge or side is not Side.TWO else "holds back"
+        return (
+            f"The prior {verb} the estimate: its 95% interval is {self.ends}, where the data alone"
+            f" give {free.ends}."
+        )
