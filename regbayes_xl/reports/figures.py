@@ -19,6 +19,7 @@ from matplotlib.axis import Axis as DrawnAxis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from PIL import Image
 
 from regbayes_xl.reports.fonts import coverage
 from regbayes_xl.workbook.charts import Axis, Chart, Label, Series
@@ -52,9 +53,14 @@ _PLACES: Final = {
 
 
 def png_bytes(chart: Chart) -> bytes:
+    """With no alpha channel, which would double the time that compressing takes."""
     with _style(chart, outlines=True):
-        options = {"metadata": {"Software": None}, "pil_kwargs": {"compress_level": 2}}
-        return _save(draw(chart), "png", dpi=PRINT_DPI, **options)
+        figure, file = draw(chart), io.BytesIO()
+        figure.set_dpi(PRINT_DPI)
+        pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
+    picture = Image.frombytes("RGB", size, pixels, "raw", "RGBX")
+    picture.save(file, "png", dpi=(PRINT_DPI, PRINT_DPI), compress_level=2)
+    return file.getvalue()
 
 
 def svg_bytes(chart: Chart, *, leave_text_to_viewer: bool = False) -> bytes:
@@ -63,8 +69,10 @@ def svg_bytes(chart: Chart, *, leave_text_to_viewer: bool = False) -> bytes:
     With `leave_text_to_viewer`, a chart whose letters no font here has keeps them as text.
     """
     outlines = not (leave_text_to_viewer and coverage(_all_text(chart)).missing)
+    file = io.BytesIO()
     with _style(chart, outlines=outlines):
-        return _save(draw(chart), "svg", metadata={"Date": None, "Creator": None})
+        draw(chart).savefig(file, format="svg", metadata={"Date": None, "Creator": None})
+    return file.getvalue()
 
 
 def describe(chart: Chart) -> str:
@@ -104,12 +112,6 @@ def _style(chart: Chart, *, outlines: bool) -> Iterator[None]:
         if outlines:
             warnings.filterwarnings("default", "Glyph")
         yield
-
-
-def _save(figure: Figure, kind: str, **options: Any) -> bytes:
-    file = io.BytesIO()
-    figure.savefig(file, format=kind, **options)
-    return file.getvalue()
 
 
 def draw(chart: Chart) -> Figure:
