@@ -4,6 +4,7 @@ Four models have equal prior weight: μ is 0 or has a prior, and τ is 0 (a fixe
 prior (random effects).
 """
 
+from functools import lru_cache
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -107,22 +108,40 @@ def bayes_factor_meta(
         pooled = studies.slices(np.zeros(1))[0]
         log_bf01 = weigh(NormalEstimate(pooled.mode, pooled.width), floats(0), placed, towards)
         return Evidence(log_bf01 + 0 * scales)
-
-    def log_marginals(prior: SmoothPrior, scales: Floats) -> tuple[Floats, ...]:
-        means, rows = (None, MeanPrior(prior, towards)), np.arange(len(scales))
-        spread = SpreadPrior(word, scales)
-        fixed = [log_given(studies, mean, 0 * scales, rows) for mean in means]
-        return *fixed, *(SpreadIntegral(studies, mean, spread).mesh().log_total for mean in means)
-
-    found = in_blocks(log_marginals, placed, np.broadcast_to(scales, (1, *shape)), size=200)
-    fixed0, fixed1, random0, random1 = found[:, 0]
+    keys = studies.effects.tobytes(), studies.ses.tobytes(), scales.tobytes(), scales.shape
+    fixed0, fixed1, random0, random1 = found = _log_marginals(*keys, word, placed, towards)
     models = {
         "averaged": ([fixed0, random0], [fixed1, random1]),
         "random": ([random0], [random1]),
         "heterogeneity": ([fixed0, fixed1], [random0, random1]),
     }
-    checks.converged(found.sum(axis=(0, 1)))
+    checks.converged(found.sum(axis=0))
     return Evidence(inputs.log_odds(*models[null]))
+
+
+# A sheet asks several tests of the same data, and asks again when another input changes.
+@lru_cache(maxsize=16)
+def _log_marginals(
+    effects: bytes,
+    ses: bytes,
+    spreads: bytes,
+    shape: tuple[int, ...],
+    word: str,
+    prior: SmoothPrior,
+    side: Side,
+) -> Floats:
+    """Of the fixed-effect model without and with a mean, and then of the random-effects model."""
+    studies = Estimates(np.frombuffer(effects), np.frombuffer(ses))
+
+    def block(prior: SmoothPrior, scales: Floats) -> tuple[Floats, ...]:
+        means, rows = (None, MeanPrior(prior, side)), np.arange(len(scales))
+        spread = SpreadPrior(word, scales)
+        fixed = [log_given(studies, mean, 0 * scales, rows) for mean in means]
+        return *fixed, *(SpreadIntegral(studies, mean, spread).mesh().log_total for mean in means)
+
+    scales = np.frombuffer(spreads).reshape(shape)
+    rows = np.broadcast(scales, *arrays_in(prior)).shape
+    return in_blocks(block, prior, np.broadcast_to(scales, (1, *rows)), size=200)[:, 0]
 
 
 def _posterior(

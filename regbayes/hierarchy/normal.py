@@ -9,7 +9,7 @@ from regbayes.hierarchy.mean import MeanPrior, Slices
 from regbayes.numerics.arrays import Floats, floats, in_blocks
 from regbayes.numerics.places import Place
 from regbayes.numerics.special import LOG_2PI
-from regbayes.priors import Cauchy
+from regbayes.priors import Cauchy, Normal
 from regbayes.sides import Side
 
 _BLOCK_CELLS = 2**16
@@ -27,18 +27,22 @@ class Bells(Slices):
         return self.log_height - ((anchor.real - self.mode + offset) / self.width) ** 2 / 2
 
     def log_marginal(self, mean: MeanPrior) -> Floats:
-        if mean.side is not Side.TWO or not isinstance(prior := mean.prior, Cauchy):
-            return super().log_marginal(mean)
-        # A normal curve averaged over a Cauchy one is Voigt's profile.
-        density = voigt_profile(self.mode - prior.centre, self.width, prior.width)
-        return floats(self.log_height + LOG_2PI / 2 + np.log(self.width * density))
+        prior, apart = mean.prior, self.mode - mean.prior.centre
+        if mean.side is Side.TWO and isinstance(prior, Normal):
+            total = np.hypot(self.width, prior.width)
+            return floats(self.log_height + np.log(self.width / total) - (apart / total) ** 2 / 2)
+        if mean.side is Side.TWO and isinstance(prior, Cauchy):
+            # A normal curve averaged over a Cauchy one is Voigt's profile.
+            density = voigt_profile(apart, self.width, prior.width)
+            return floats(self.log_height + LOG_2PI / 2 + np.log(self.width * density))
+        return super().log_marginal(mean)
 
 
 class Estimates:
     tolerance = 1e-10
 
     def __init__(self, effects: Floats, ses: Floats) -> None:
-        self.effects, self.variances = effects, ses**2
+        self.effects, self.ses, self.variances = effects, ses, ses**2
 
     def _pooled(self, tau: Floats) -> tuple[Floats, Floats, Floats]:
         weights = 1 / (self.variances + tau[:, None] ** 2)

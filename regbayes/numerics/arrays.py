@@ -1,7 +1,7 @@
 """Row-wise array handling: one code path for a single value and for millions."""
 
 from collections.abc import Callable
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -45,11 +45,15 @@ class Rows:
 
 
 def _mapped(item: Item, change: Callable[[NDArray[Any]], NDArray[Any]]) -> Item:
-    if isinstance(item, Rows):
-        clone = object.__new__(type(item))
-        clone.__dict__.update({key: _mapped(part, change) for key, part in vars(item).items()})
-        return clone
-    return cast(Item, change(item)) if isinstance(item, np.ndarray) and item.ndim else item
+    if isinstance(item, np.ndarray):
+        return change(item) if item.ndim else item  # type: ignore[return-value]
+    if not isinstance(item, Rows):
+        return item
+    clone = object.__new__(type(item))
+    parts = clone.__dict__
+    for key, part in vars(item).items():
+        parts[key] = part if type(part) is np.float64 else _mapped(part, change)
+    return clone
 
 
 def arrays_in(*items: object) -> list[NDArray[Any]]:

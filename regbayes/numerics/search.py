@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from regbayes.numerics.arrays import Floats, Index, Mask, take
+from regbayes.numerics.arrays import Floats, Index, Mask, floats, take
 
 _MAX_STEPS = 200
 
@@ -96,6 +96,17 @@ def minimum(f: Callable[..., Floats], grid: Floats, *items: object) -> tuple[Flo
         x, values = np.take_along_axis(x, order, 1), np.take_along_axis(values, order, 1)
     best[rows] = np.nan
     return best_x, best
+
+
+def concave_ceiling(x: Floats, y: Floats) -> Floats:
+    """The most that a concave curve can reach, from a line of its points for each row.
+
+    It stays below the lines through its highest point and each neighbour. NaN if that is unknown.
+    """
+    line = np.arange(len(x))[:, None]
+    around = np.clip(y.argmax(axis=1)[:, None] + np.arange(-1, 2), 0, x.shape[1] - 1)
+    steps, rises = np.diff(x[line, around]), abs(np.diff(y[line, around]))
+    return floats(y.max(axis=1) + (rises / steps * steps[:, ::-1]).max(axis=1))
 
 
 def first_true(

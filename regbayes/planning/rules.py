@@ -17,7 +17,7 @@ from regbayes.numerics.chebyshev import (
     chebyshev_value,
 )
 from regbayes.numerics.places import Place, place
-from regbayes.numerics.search import minimum, outer_brackets, root, tabulate
+from regbayes.numerics.search import concave_ceiling, minimum, outer_brackets, root, tabulate
 from regbayes.priors import Prior
 from regbayes.rates.p_values import log_tail
 from regbayes.sides import Side, as_side
@@ -160,19 +160,15 @@ def _sketch(trials: Floats, rule: Rule, log_level: Floats) -> tuple[Floats, Floa
     values = tabulate(_surplus, hits, *problem)
     if rule.side is not Side.TWO:
         return hits, values
-    # A concave curve stays below the lines through its highest point and each neighbour.
-    line, top = np.arange(len(hits))[:, None], values.argmax(axis=1)
-    around = np.clip(top[:, None] + np.arange(-1, 2), 0, len(_SKETCH) - 1)
-    steps, rises = np.diff(hits[line, around]), abs(np.diff(values[line, around]))
-    highest = values.max(axis=1)
-    ceiling = highest + (rises / steps * steps[:, ::-1]).max(axis=1)
-    if len(rows := np.flatnonzero((highest <= 0) & ~(ceiling < 0))):
+    if len(
+        rows := np.flatnonzero((values.max(axis=1) <= 0) & ~(concave_ceiling(hits, values) < 0))
+    ):
         own = (take(item, rows) for item in problem)
         summit, lowest = minimum(lambda *each: -_surplus(*each), hits[rows], *own)
         nearest = abs(hits[rows, 1:-1] - summit[:, None]).argmin(axis=1) + 1
         hits[rows, nearest], values[rows, nearest] = summit, -lowest
         order = np.argsort(hits, axis=1)
-        return hits[line, order], values[line, order]
+        return np.take_along_axis(hits, order, 1), np.take_along_axis(values, order, 1)
     return hits, values
 
 

@@ -1,6 +1,6 @@
 """Planning a t test: the critical values of t, and how likely a study is to pass them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from regbayes.likelihoods.noncentral_t import NoncentralT
 from regbayes.numerics.arrays import Floats, Rows, arrays_in, floats, in_blocks, row_by_row
 from regbayes.numerics.places import Place, place
 from regbayes.numerics.quadrature import Feature, log_integral
-from regbayes.numerics.search import minimum, outer_brackets, root, tabulate
+from regbayes.numerics.search import concave_ceiling, minimum, outer_brackets, root, tabulate
 from regbayes.numerics.special import LOG_2, log_gamma_spread
 from regbayes.planning.rules import between_tails, three_outcomes
 from regbayes.priors import Prior
@@ -95,18 +95,29 @@ def t_power(
     checks.require(each <= MAX_PLANNED_SIZE, "size", each, "the limit is 1E+09")
     design = _design(effect, effect_sd, samples, threshold, t_prior(prior, width), side)
     checks.paired(each, *arrays_in(design))
-    found = in_blocks(_outcomes, each, design, size=128)
+    # The critical values are the costly part, and every true effect shares them.
+    test = replace(design, effect=floats(0), effect_sd=floats(0))
+    found = in_blocks(
+        _outcomes, each, design, *in_blocks(_critical, each, test, size=128), size=128
+    )
     checks.converged(found.sum(axis=0))
     return Power(*found)
 
 
-def _outcomes(size: Floats, design: _Design) -> tuple[Floats, ...]:
+def _critical(size: Floats, design: _Design) -> tuple[Floats, ...]:
+    """The four values of t, in order, at which the verdict changes."""
     shape = np.broadcast(size, *arrays_in(design)).shape
     sizes = np.broadcast_to(size, shape).ravel()
     (low, high), (first, last) = _spans(sizes, design, -design.log_threshold, design.log_threshold)
     # With no span for the null, the two flanks meet anywhere inside the undecided span.
     first, last = (np.where(first < last, end, high) for end in (first, last))
-    five_slices = between_tails(*_tails(np.array([low, first, last, high]), sizes, design))
+    return tuple(each.reshape(shape) for each in (low, first, last, high))
+
+
+def _outcomes(size: Floats, design: _Design, *critical: Floats) -> tuple[Floats, ...]:
+    shape = np.broadcast(size, *critical, *arrays_in(design)).shape
+    t = np.array([np.broadcast_to(each, shape).ravel() for each in critical])
+    five_slices = between_tails(*_tails(t, size, design))
     return tuple(each.reshape(shape) for each in three_outcomes(five_slices))
 
 
@@ -155,7 +166,10 @@ def _sketch(sizes: Floats, design: _Design, levels: Floats) -> tuple[Floats, Flo
 
     peak = values.argmax(axis=1)
     lopsided = design.side is Side.TWO and np.any(getattr(design.prior, "centre", 1) != 0)
-    rows = np.flatnonzero((values.max(axis=1) <= levels).any(axis=0) & lopsided)
+    t, df = np.sinh(grid), design.samples * (sizes - 1)
+    ceiling = concave_ceiling(t / np.sqrt(df[:, None] + t * t), values)
+    in_doubt = (values.max(axis=1) <= levels) & ~(ceiling < levels)
+    rows = np.flatnonzero(in_doubt.any(axis=0) & lopsided)
     if len(rows):
         around = np.clip(peak[rows, None] + np.arange(-1, 2), 0, grid.shape[1] - 1)
         x, lowest = minimum(
