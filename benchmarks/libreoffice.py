@@ -31,6 +31,17 @@ LARGE = {
 }
 
 
+OTHER_SETTINGS = {"tails": 1.0, "prior_centre": 0.3, "looks": 20.0, "bias": 0.001}
+
+
+def other_choices(study):
+    """Each word of each drop-down, and settings that the example leaves off, if valid alone."""
+    entries = [entry for group in study.groups for entry in group.inputs]
+    changes = [(entry.name, word) for entry in entries for word in entry.kind.words]
+    changes += [change for change in OTHER_SETTINGS.items() if change[0] in study.inputs]
+    return [change for change in changes if evaluate(study, dict([change]), []).findings]
+
+
 def seconds_to_change(book, cell, value):
     start = time.perf_counter()
     book.set(cell, value)
@@ -41,7 +52,7 @@ def seconds_to_change(book, cell, value):
 def costs_of(book, changes, calls):
     """The worker remembers some results, so each input is changed once, and put back."""
     costs = []
-    for entry, value in changes.items():
+    for entry, value in changes:
         original, before = book.value(entry), calls()
         costs.append((seconds_to_change(book, entry, value), calls() - before))
         assert book.value("input_problem") == ""
@@ -50,13 +61,14 @@ def costs_of(book, changes, calls):
 
 
 def template(office, calls, study):
-    changes = edits(study)
-    data = {name: value for name, value in changes.items() if study.inputs[name].datum}
-    settings = {name: value for name, value in changes.items() if name not in data}
+    changes = edits(study).items()
+    data = [change for change in changes if study.inputs[change[0]].datum]
+    settings = [change for change in changes if change not in data]
     with office.open(build(evaluate(study, {}, []))) as book:
         book.recalculate()
         costs = costs_of(book, settings, calls)
-        for name in data:
+        chosen = costs_of(book, other_choices(study), calls)
+        for name, _ in data:
             book.set(name, study.example.inputs.get(name, study.inputs[name].default))
         costs += costs_of(book, data, calls)
     large = ""
@@ -67,14 +79,15 @@ def template(office, calls, study):
             large = f"{statistics.median(c[0] for c in costs_of(book, settings, calls)):.2f} s"
     seconds, counts = zip(*costs, strict=True)
     median = statistics.median(seconds)
-    print(f"| `{study.name}` | {median:.3f} s | {max(seconds):.3f} s | {max(counts)} | {large} |")
+    times = " | ".join(f"{each:.3f} s" for each in (median, max(seconds), max(chosen)[0]))
+    print(f"| `{study.name}` | {times} | {max(counts)} | {large} |", flush=True)
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
         profile = Profile(Path(folder)).install()
         calls = profile.count_calls()
-        print("| Template | Median input | Slowest input | Add-in calls | With 10,000 rows |")
+        print("| Template | Median input | Slowest | Slowest choice | Add-in calls | 10,000 rows |")
         with Office(profile) as office:
             for name in sys.argv[1:] or STUDIES:
                 template(office, calls, STUDIES[name])
