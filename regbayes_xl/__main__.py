@@ -3,8 +3,11 @@
 import gc
 import sys
 
+from regbayes_xl.threads import use_one_thread
+
 
 def start() -> int:
+    use_one_thread()
     # Much of a short command is imports, whose objects the collector would scan again and again.
     gc.set_threshold(200_000)
     from regbayes_xl.cli import main

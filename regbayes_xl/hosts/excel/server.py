@@ -5,12 +5,14 @@ import sys
 
 from regbayes_xl.hosts import time_limit
 from regbayes_xl.hosts.excel.launch import UDF_MODULE
+from regbayes_xl.threads import use_one_thread
 
 # xlwings imports these if it can, for converters that we never use. That takes seconds.
 _UNWANTED = ("matplotlib", "pandas", "PIL", "plotly", "polars")
 
 
 def main() -> None:
+    use_one_thread()
     sys.modules.update(dict.fromkeys(_UNWANTED))  # type: ignore[arg-type]
     com_server = importlib.import_module("xlwings.com_server")
     for name in _UNWANTED:

@@ -10,6 +10,7 @@ import threading
 from typing import Final
 
 from regbayes_xl.hosts.interpreter import module_arguments
+from regbayes_xl.threads import use_one_thread
 
 _SECONDS_TO_START: Final = 60
 # The office points these at its own libraries, which must not reach numpy.
@@ -39,6 +40,7 @@ def _start() -> bytes:
 
 
 def main() -> None:
+    use_one_thread()  # The worker inherits it.
     private = os.open(sys.argv[1], os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
     with os.fdopen(private, "wb") as address:
         address.write(_start())

@@ -139,13 +139,12 @@ class Counts:
 
     @property
     def warnings(self) -> list[str]:
-        free = Interval.of(regbayes.estimate_rate(*self.data))
-        has_edge = self.prior.word in ("window", "drawn", "point")
-        return [
-            self.answer.side_warning(lambda: self.evidence(Side.TWO)),
-            self.estimate.cut_warning(free, self.side, has_edge=has_edge) if self.trials else "",
-            self.priors.warning,
-        ]
+        cut, is_flat = "", self.prior.word == "uniform" and self.side is Side.TWO
+        if self.trials and not is_flat:
+            free = Interval.of(regbayes.estimate_rate(*self.data))
+            has_edge = self.prior.word in ("window", "drawn", "point")
+            cut = self.estimate.cut_warning(free, self.side, has_edge=has_edge)
+        return [self.answer.side_warning(lambda: self.evidence(Side.TWO)), cut, self.priors.warning]
 
     @property
     def tested(self) -> Statements:
