@@ -19,7 +19,7 @@ from regbayes.numerics.places import Place, place
 from regbayes.numerics.quadrature import Feature, mesh, remembering
 
 _BLOCK_CELLS: Final = 2**15
-_LEAST_POWER: Final = 1e-20
+_LEAST_POWER: Final = 1e-6
 # Power is smooth in the standard error. So where many studies' lie this close in logarithm, a
 # Gauss rule of a few stands for them all, and the cost stops growing with the studies.
 _BIN: Final = 0.35
@@ -88,7 +88,7 @@ class _Weight:
         return mesh(log_f, features, place(0.0), place(1.0), len(omega), 1e-9).log_total
 
     def _over_log_omega(self, log_power: Floats) -> Floats:
-        """Slower, for powers that may be too small for a double."""
+        """For small powers, which spread the integrand over many orders of magnitude."""
         log_rest, shape = np.log1p(-np.exp(log_power)), self.failures + 1
 
         def log_f(row: Index, anchor: Place, offset: Floats) -> Floats:
