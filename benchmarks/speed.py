@@ -189,6 +189,7 @@ def against_peers() -> None:
 def failures(r: dict[str, list[float]]) -> None:
     with np.errstate(all="ignore"):
         overflow = np.log(pingouin.bayesfactor_binom(1075, 1075, a=1e4, b=1e4))
+        huge_r = np.log(float(pingouin.bayesfactor_pearson(0.3, 20_000)))
         try:
             huge_t = np.log(float(pingouin.bayesfactor_ttest(40, 100_000)))
         except ZeroDivisionError:
@@ -230,6 +231,12 @@ def failures(r: dict[str, list[float]]) -> None:
             "pingouin",
             overflow,
             regbayes.bayes_factor(1075, 1075, prior=regbayes.Beta(1e4, 1e4)),
+        ),
+        (
+            "r = 0.3, n = 20,000",
+            "pingouin",
+            huge_r,
+            regbayes.bayes_factor_correlation(0.3, 20_000),
         ),
         ("t = 40, n = 100,000", "pingouin", huge_t, regbayes.bayes_factor_t(40, 100_000)),
     ]:

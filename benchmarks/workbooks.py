@@ -59,13 +59,18 @@ def examples():
 
 def growth():
     draw = random.Random(1)
-    jobs = {
-        "many-studies": (100, "study,hits,trials", lambda: f"{draw.randint(5, 25)},50"),
-        "p-values": (2_000, "study,p", lambda: f"{draw.random() ** 3:.4f}"),
-        "sequential": (100_000, "trial,hit", lambda: draw.randint(0, 1)),
-    }
+
+    def printed():
+        return f'"t({draw.randint(9, 200)}) = {draw.uniform(0, 4):.2f}, p = {draw.random():.3f}"'
+
+    jobs = [
+        ("many-studies", 100, "study,hits,trials", lambda: f"{draw.randint(5, 25)},50"),
+        ("p-values", 2_000, "study,p", lambda: f"{draw.random() ** 3:.4f}"),
+        ("p-values", 2_000, "study,result", printed),
+        ("sequential", 100_000, "trial,hit", lambda: draw.randint(0, 1)),
+    ]
     print("Ten times the rows")
-    for name, (rows, header, cells) in jobs.items():
+    for name, rows, header, cells in jobs:
         costs = {}
         for count in (rows, 10 * rows):
             with Path("data.csv").open("w") as file:
@@ -74,7 +79,7 @@ def growth():
             costs["new", count] = cost("new", name, "book.xlsx", "--data", "data.csv")
             for kind in FORMATS:
                 costs[kind, count] = cost("report", "book.xlsx", "-o", f"report.{kind}")
-        print(f"{name}, {rows:,} and {10 * rows:,} rows")
+        print(f"{name} ({header}), {rows:,} and {10 * rows:,} rows")
         for step in ("new", *FORMATS):
             few, many = costs[step, rows], costs[step, 10 * rows]
             time_ratio, memory_ratio = many.seconds / few.seconds, many.megabytes / few.megabytes

@@ -75,8 +75,12 @@ class _Log:
     def favoured(self, track: _Track, answer: Answer) -> str:
         if (look := track.first) is None:
             return "–"
-        side = side_of(answer.side.sign or self.hits[look] - self.chance * self.trials[look])
-        return "chance" if track.logs[look] > 0 else f"an effect {answer.hypotheses.where(side)}"
+        excess = self.hits[look] - self.chance * self.trials[look]
+        effect = f"effect {answer.hypotheses.where(side_of(answer.side.sign or excess))}"
+        if track.logs[look] < 0:
+            return f"an {effect}"
+        # Data on the other side tell against the side tested, and are no support for chance.
+        return f"no {effect}" if answer.side.sign * excess < 0 else "chance"
 
     def curve(self, key: str, track: _Track, look: Look) -> Series:
         at = self.drawn if track.label else self.drawn[:0]

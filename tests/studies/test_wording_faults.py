@@ -185,3 +185,9 @@ def test_a_pasted_table_ends_the_example_and_its_settings():
 def test_a_rate_may_be_a_fraction_or_a_percentage(typed):
     found = run("single-study", hits=9, trials=20, chance=typed)
     assert found.values["log_bf01"] == pytest.approx(oracles.beta_log_bf01(9, 20, 0.25, 1, 1))
+
+
+def test_a_crossing_by_data_on_the_other_side_is_no_support_for_chance():
+    found = run("sequential", [["Hits", "Trials"], [30, 100], [25, 100]], side="greater")
+    assert "first passed 10 to 1, for no effect above chance, at trial 100" in found.headline
+    assert "for chance" not in found.headline + found.paragraph
