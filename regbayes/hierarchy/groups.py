@@ -18,10 +18,11 @@ from regbayes.evidence import Evidence
 from regbayes.hierarchy.counts import Groups
 from regbayes.hierarchy.group_effects import effect_quantiles
 from regbayes.hierarchy.mean import MeanPrior
-from regbayes.hierarchy.posterior import SpreadPosterior, central, mean_quantiles
+from regbayes.hierarchy.posterior import SpreadPosterior, central, mean_posterior
 from regbayes.hierarchy.spread import SpreadIntegral, SpreadPrior, log_given
 from regbayes.hierarchy.surface import Cover, Surface
 from regbayes.numerics.arrays import Floats
+from regbayes.numerics.distributions import mixture_quantiles
 from regbayes.priors import Normal
 from regbayes.sides import Side, as_side
 
@@ -278,7 +279,7 @@ def group_average(
     probabilities = central(level)
     with np.errstate(all="ignore"):
         _, spread, null = _posterior(hits, trials, side, chance, mean_sd, spread_sd)
-        mean = mean_quantiles([spread.nodes], spread.mean, probabilities)
+        mean = mixture_quantiles([mean_posterior(spread.nodes, spread.mean)], probabilities)
         tau = spread.quantiles(probabilities)
     checks.converged(mean.sum() + tau.sum())
     return GroupAverage(Estimate(*expit(null + mean)), Estimate(*tau))

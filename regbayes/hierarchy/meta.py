@@ -17,11 +17,12 @@ from regbayes.evidence import Evidence, weigh
 from regbayes.hierarchy import meta_inputs as inputs
 from regbayes.hierarchy.mean import MeanPrior
 from regbayes.hierarchy.normal import Estimates
-from regbayes.hierarchy.posterior import SpreadPosterior, central, fixed_node, mean_quantiles
+from regbayes.hierarchy.posterior import SpreadPosterior, central, fixed_node, mean_posterior
 from regbayes.hierarchy.spread import SPREAD_PRIORS, SpreadIntegral, SpreadPrior, log_given
 from regbayes.hierarchy.study_effects import effect_quantiles
 from regbayes.likelihoods import NormalEstimate
 from regbayes.numerics.arrays import Floats, arrays_in, floats, in_blocks
+from regbayes.numerics.distributions import mixture_quantiles
 from regbayes.priors import Cauchy, Normal, Prior, StudentT
 from regbayes.priors.smooth import SmoothPrior
 from regbayes.sides import Side, as_side
@@ -189,9 +190,12 @@ def estimate_meta(
     probabilities = central(level)
     with np.errstate(all="ignore"):
         posterior = _posterior(studies, placed, scale, side)
-        fixed, random = fixed_node(studies, posterior.mean), posterior.nodes
+        fixed, random = (
+            mean_posterior(nodes, posterior.mean)
+            for nodes in (fixed_node(studies, posterior.mean), posterior.nodes)
+        )
         models = [fixed], [random], [fixed, random]
-        found = [mean_quantiles(parts, posterior.mean, probabilities) for parts in models]
+        found = [mixture_quantiles(parts, probabilities) for parts in models]
         found.append(posterior.quantiles(probabilities))
     checks.converged(floats(np.sum(found)))
     return MetaEstimate(*(Estimate(*each) for each in found))

@@ -23,11 +23,12 @@ from regbayes.hierarchy.posterior import (
     central,
     fixed_node,
     log_sum,
-    mean_quantiles,
+    mean_posterior,
 )
 from regbayes.hierarchy.selection import Selected
 from regbayes.hierarchy.spread import Model, SpreadIntegral, SpreadPrior
 from regbayes.numerics.arrays import Floats
+from regbayes.numerics.distributions import mixture_quantiles
 from regbayes.priors import Normal
 from regbayes.sides import Side
 
@@ -166,6 +167,7 @@ def estimate_meta_selection(
     inputs.require_single(*settings)
     models = _models(sizes.tobytes(), errors.tobytes(), *map(float, settings))
     with np.errstate(all="ignore"):
-        found = mean_quantiles(models.with_mean, models.mean, probabilities)
+        parts = [mean_posterior(nodes, models.mean) for nodes in models.with_mean]
+        found = mixture_quantiles(parts, probabilities)
     checks.converged(found.sum())
     return Estimate(*found)

@@ -10,7 +10,7 @@ from regbayes.errors import KindError
 from regbayes.hierarchy.mean import MeanPrior
 from regbayes.hierarchy.spread import Model, SpreadIntegral, SpreadPrior, log_given
 from regbayes.numerics.arrays import Floats, floats
-from regbayes.numerics.distributions import gauss_rule, mixture_quantiles, quantiles
+from regbayes.numerics.distributions import Component, gauss_rule, quantiles
 from regbayes.numerics.places import Place, place
 from regbayes.numerics.quadrature import Feature, Integrand, Mesh, mesh, remembering
 
@@ -81,19 +81,12 @@ class SpreadPosterior:
         return scale * np.sinh(nodes[shares > 1e-10] ** 2), shares[shares > 1e-10]
 
 
-def mean_quantiles(
-    parts: Sequence[Nodes], mean: MeanPrior, probabilities: Sequence[float]
-) -> Floats:
-    """Of μ, averaged over models of equal prior weight."""
-    log_total = log_sum(np.concatenate([part.log_joint for part in parts]))
-    if not np.isfinite(log_total):
-        return np.full(len(probabilities), np.nan)
-    meshes = [
-        (*mean.mesh(model.slices(tau[kept])), log_prior[kept])
-        for model, tau, log_prior, log_joint in parts
-        if (kept := log_joint > log_total + _LOG_NEGLIGIBLE).any()
-    ]
-    return mixture_quantiles(meshes, probabilities)
+def mean_posterior(nodes: Nodes, mean: MeanPrior) -> Component:
+    """Of μ in one model, for `mixture_quantiles`. Several models mix with equal prior weight."""
+    model, tau, log_prior, log_joint = nodes
+    kept = ~(log_joint < log_sum(log_joint) + _LOG_NEGLIGIBLE)
+    log_weights = np.where(np.isnan(log_joint), np.nan, log_prior)
+    return Component(*mean.mesh(model.slices(tau[kept])), log_weights[kept])
 
 
 def density_quantiles(

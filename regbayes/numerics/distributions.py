@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.polynomial import chebyshev, legendre
@@ -85,10 +86,16 @@ def quantiles(log_f: Integrand, mesh: Mesh, probability: Floats | float) -> Floa
     return result
 
 
-def mixture_quantiles(
-    parts: Sequence[tuple[Integrand, Mesh, Floats]], probabilities: Sequence[float]
-) -> Floats:
-    """Of the sum of all the meshes' rows. Each row has the log weight given with its mesh."""
+class Component(NamedTuple):
+    """The sum of a mesh's rows, each with a weight."""
+
+    log_f: Integrand
+    mesh: Mesh
+    log_weights: Floats
+
+
+def mixture_quantiles(parts: Sequence[Component], probabilities: Sequence[float]) -> Floats:
+    """Of the sum of the parts; NaN if any row did not converge."""
     columns = []
     for log_f, found, log_weights in parts:
         rays, panels = found.rays[found.panels.ray], found.panels
@@ -116,7 +123,7 @@ def mixture_quantiles(
     wanted = np.array(probabilities)
     edges = np.sort(anchor + scale * np.expm1([start, stop]), axis=0)
     lower, upper = (np.quantile(e, wanted, weights=shares, method="inverted_cdf") for e in edges)
-    return root(surplus, lower, upper, wanted, tolerance=1e-12 * (upper - lower).min())
+    return root(surplus, lower, upper, wanted, tolerance=1e-11 * (upper - lower).min())
 
 
 def integral_quantiles(
