@@ -24,7 +24,7 @@ class Tail(NamedTuple):
     far: Mask  # Whether the tail leaves out the mean.
 
 
-@dataclass(frozen=True)
+@dataclass
 class BetaAt(Rows):
     """Beta(a, b) at `rate`, with `rest` = 1 - rate and `excess` = a - (a + b) * rate."""
 

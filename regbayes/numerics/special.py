@@ -28,7 +28,7 @@ def _log_quotient(change: Floats, new: Floats, old: Floats) -> Floats:
     )
 
 
-@dataclass(frozen=True)
+@dataclass  # Not frozen, which would cost a tenth of one Bayes factor's time.
 class Kernel(Rows):
     """x^up (1 - x)^down, as a logarithm relative to its value at x = `rate`.
 
