@@ -109,8 +109,10 @@ def bayes_factor_meta(
         pooled = studies.slices(np.zeros(1))[0]
         log_bf01 = weigh(NormalEstimate(pooled.mode, pooled.width), floats(0), placed, towards)
         return Evidence(log_bf01 + 0 * scales)
-    keys = studies.effects.tobytes(), studies.ses.tobytes(), scales.tobytes(), scales.shape
-    fixed0, fixed1, random0, random1 = found = _log_marginals(*keys, word, placed, towards)
+    data = studies.effects.tobytes(), studies.ses.tobytes()
+    spreads = np.broadcast_to(scales, shape)
+    found = _log_marginals(*data, spreads.tobytes(), shape, word, placed, towards)
+    fixed0, fixed1, random0, random1 = found
     models = {
         "averaged": ([fixed0, random0], [fixed1, random1]),
         "random": ([random0], [random1]),
@@ -140,9 +142,7 @@ def _log_marginals(
         fixed = [log_given(studies, mean, 0 * scales, rows) for mean in means]
         return *fixed, *(SpreadIntegral(studies, mean, spread).mesh().log_total for mean in means)
 
-    scales = np.frombuffer(spreads).reshape(shape)
-    rows = np.broadcast(scales, *arrays_in(prior)).shape
-    return in_blocks(block, prior, np.broadcast_to(scales, (1, *rows)), size=200)[:, 0]
+    return in_blocks(block, prior, np.frombuffer(spreads).reshape(1, *shape), size=200)[:, 0]
 
 
 def _posterior(

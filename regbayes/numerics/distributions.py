@@ -77,8 +77,7 @@ def quantiles(log_f: Integrand, mesh: Mesh, probability: Floats | float) -> Floa
 
     found = order[first[row] + column]
     rays, panels = rays[found], panels[found]
-    u = panels.nodes()
-    log_values = log_f(rays.row, rays.anchor, rays.offset(u)) + u
+    log_values = rays.log_values(log_f, panels.nodes())
     values = np.exp(log_values - log_values.max(axis=0))
     x = _within_panels(values, np.where(rays.scale > 0, below, 1 - below))
     offset = rays.offset(panels.start + (panels.stop - panels.start) * (x + 1) / 2)
@@ -99,8 +98,7 @@ def mixture_quantiles(parts: Sequence[Component], probabilities: Sequence[float]
     columns = []
     for log_f, found, log_weights in parts:
         rays, panels = found.rays[found.panels.ray], found.panels
-        u = panels.nodes()
-        log_values = log_f(rays.row, rays.anchor, rays.offset(u)) + u
+        log_values = rays.log_values(log_f, panels.nodes())
         areas = _panel_maps()[1] @ np.exp(log_values - log_values.max(axis=0))
         log_mass = panels.log_mass + log_weights[rays.row] + 0 * found.log_total[rays.row]
         columns.append([log_mass, rays.anchor.real, rays.scale, panels.start, panels.stop, *areas])

@@ -56,6 +56,10 @@ class Rays(Rows):
     def offset(self, u: Floats) -> Floats:
         return self.scale * np.expm1(u)
 
+    def log_values(self, log_f: Integrand, u: Floats) -> Floats:
+        """The integrand in u, but for the factor `scale`."""
+        return log_f(self.row, self.anchor, self.offset(u)) + u
+
 
 @dataclass(frozen=True)
 class Panels(Rows):
@@ -131,7 +135,7 @@ def _measured(
         block = slice(first, first + _CHUNK)
         own, length = rays[ray[block]], stop[block] - start[block]
         u = start[block] + length * _NODES[:, None]
-        log_values = log_f(own.row, own.anchor, own.offset(u)) + u
+        log_values = own.log_values(log_f, u)
         top = np.maximum(log_values.max(axis=0), -1e300)
         sums = _SUMS @ np.exp(np.maximum(log_values - top, -700))
         roughness = (abs(sums[1]) + abs(sums[2])) / sums[0]

@@ -31,7 +31,8 @@ def correlation_tested(given: Given, r: float, pairs: float, width: float, side:
     family = Family(evidence, "width of the stretched beta prior", width, 0.1 / pairs, 2, 33)
     priors = weighed(given, family, _HYPOTHESES, side, r)
     own = Interval.of(regbayes.estimate_correlation(r, pairs, width=width, side=side), bounded=True)
-    cut = own.cut_warning(Interval.of(regbayes.estimate_correlation(r, pairs)), side)
+    is_flat = width == 1 and side is Side.TWO
+    free = own if is_flat else Interval.of(regbayes.estimate_correlation(r, pairs))
     # Enough decimals that the figure is neither 0 nor 1 unless r is.
     places = next((n for n in range(2, 12) if 0 < abs(round(r, n)) < 1), 2)
     return Tested(
@@ -39,6 +40,6 @@ def correlation_tested(given: Given, r: float, pairs: float, width: float, side:
         f"r({pairs - 2:,.0f}) = {bare(decimals(r, places))}",
         regbayes.log_p_value_correlation(r, pairs, side=side),
         f"{priors.answer.sided} stretched beta prior on the correlation (width {as_typed(width)})",
-        Size("correlation", own, cut),
+        Size("correlation", own, own.cut_warning(free, side)),
         Method("Jeffreys's test (Ly et al., 2016)", references.LY),
     )
