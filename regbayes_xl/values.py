@@ -5,6 +5,8 @@ from enum import Enum
 from typing import Final
 
 SHEET_ROWS: Final = 2**20
+SHEET_COLUMNS: Final = 2**14
+CELL_LETTERS: Final = 32_767
 
 
 class CellError(Enum):

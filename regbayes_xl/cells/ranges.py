@@ -25,7 +25,7 @@ class Block(NamedTuple):
     written_shape: Shape  # Differs for a whole column, which is cut after its last filled row.
 
 
-def _filled_height(grid: Grid) -> int:
+def filled_height(grid: Grid) -> int:
     height, stride = len(grid), 4096
     while stride:
         tail = grid[max(height - stride, 0) : height]
@@ -43,7 +43,7 @@ def as_blocks(values: Sequence[Value]) -> list[Block]:
         for value in values
         if isinstance(value, WholeColumns) or (isinstance(value, list) and len(value) == SHEET_ROWS)
     ]
-    height = max([1, *map(_filled_height, whole)])
+    height = max([1, *map(filled_height, whole)])
     blocks = []
     for value in values:
         if not isinstance(value, list):

@@ -20,7 +20,7 @@ from regbayes_xl.tidy.shape import Shape
 from regbayes_xl.tidy.table import Table
 from regbayes_xl.tidy.text import NO_LABEL, names, plain, shortened, text_of
 from regbayes_xl.tidy.totals import names_total
-from regbayes_xl.values import Cell, Grid
+from regbayes_xl.values import CELL_LETTERS, Cell, Grid
 from regbayes_xl.wording import counted
 
 _P: Final = Role(
@@ -56,7 +56,6 @@ _SIGN_WORDS: Final = {
     **dict.fromkeys(names("eq, equal, equals, equal to, exact, '="), "="),
 }
 _UNFINISHED: Final = re.compile(r"(?:[,;=<>≤≥(−-]|\b[pPtFrz]|[tFr2²] ?\([\d., N=]*\)?)$")
-_LONGEST_CELL: Final = 32_767
 _NO_RESULT: Final = (Status.UNREADABLE, Status.OUT_OF_RANGE)
 _MENTIONS_P: Final = re.compile(r"\b[pP] ?[<>=]")
 _SENTENCE: Final = re.compile(r"(?:\b[^\W\d]{2,20},? ){3}")
@@ -212,7 +211,7 @@ def _read_cells(table: Table, p: int) -> list[tuple[Printed, ...]]:
     """The results in each row. Rows with none are left out, unless they were meant to hold one."""
     relations, statistics = _relations(table, p), _statistics(table)
     cells = [table.body[row][p] for row in table.kept.tolist()]
-    too_long = np.array([isinstance(cell, str) and len(cell) > _LONGEST_CELL for cell in cells])
+    too_long = np.array([isinstance(cell, str) and len(cell) > CELL_LETTERS for cell in cells])
     table.refuse(too_long, p, "is more than a cell can hold. Break the text into paragraphs.")
     sentences = sum(isinstance(cell, str) and bool(_SENTENCE.search(cell)) for cell in cells)
     is_prose = sentences > 0 and len(table.used) == 1 and not table.is_condensed

@@ -13,10 +13,9 @@ from regbayes_xl.progress import step
 from regbayes_xl.tidy.choices import Choices
 from regbayes_xl.tidy.layout import RULE, SAMPLE_ROWS, Form, find_layout, is_number
 from regbayes_xl.tidy.typing_cells import Typist
-from regbayes_xl.values import Cell, Grid
+from regbayes_xl.values import SHEET_COLUMNS, Cell, Grid
 
 CELL_LIMIT: Final = 30_000_000
-COLUMN_LIMIT: Final = 2**14
 
 _WHOLE, _GAPS, _SPACES = "", "  ", " "
 # Where two read equally well, the earlier wins.
@@ -173,8 +172,8 @@ def _grid(lines: Lines, trial: _Trial, form: Form, choices: Choices) -> Grid:
     width, separator = max(len(trial.headers), 1), trial.dialect.separator
     if width * len(lines) > CELL_LIMIT:
         raise UserError(f"The table has more than the limit of {CELL_LIMIT:,} cells.")
-    if width > COLUMN_LIMIT:
-        raise UserError(f"The table has more than the {COLUMN_LIMIT:,} columns that a sheet has.")
+    if width > SHEET_COLUMNS:
+        raise UserError(f"The table has more than the {SHEET_COLUMNS:,} columns that a sheet has.")
     records = _records(lines, trial.dialect)
     above = list(islice(records, trial.start))
     if trial.has_row_names:

@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import product
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
-from regbayes_xl.values import SHEET_ROWS
-
-SHEET_COLUMNS: Final = 2**14
+from regbayes_xl.values import SHEET_COLUMNS, SHEET_ROWS
 
 Position = tuple[int, int]
 

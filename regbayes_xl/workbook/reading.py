@@ -9,9 +9,8 @@ from datetime import datetime
 from typing import Final
 
 from regbayes_xl.problems import UserError
-from regbayes_xl.values import Cell, CellError
+from regbayes_xl.values import SHEET_COLUMNS, Cell, CellError
 from regbayes_xl.workbook.addresses import (
-    SHEET_COLUMNS,
     Position,
     cell_name,
     parse_area,

@@ -13,14 +13,13 @@ from xml.sax.saxutils import quoteattr
 from regbayes_xl.formulas import FORMULAS
 from regbayes_xl.hosts.lite.guards import PREFIX, guarded
 from regbayes_xl.hosts.lite.script import main_script, part
-from regbayes_xl.values import SHEET_ROWS
+from regbayes_xl.values import SHEET_COLUMNS, SHEET_ROWS
 from regbayes_xl.workbook.addresses import Position, cell_name
 from regbayes_xl.workbook.calls import calls_ours
 from regbayes_xl.workbook.editing import add_hidden_sheet, find_cells
 from regbayes_xl.workbook.package import CONTENT_TYPES, Package, add_child, links_part
 
 _EXTENTS_SHEET: Final = "Extents"
-_SHEET_COLUMNS: Final = 2**14
 _OFFICE_LINKS: Final = "http://schemas.microsoft.com/office/2011/relationships"
 _STANDARD_LINKS: Final = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _METADATA: Final = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheetMetadata+xml"
@@ -69,7 +68,7 @@ class _Extents:
         heights = {2**n: corner(2**n, f"COLUMNS({whole})") for n in range(5, 20)}
         widths = {2**n: corner(SHEET_ROWS, 2**n) for n in range(1, 11)}
         return corner(
-            self._least(whole, heights, SHEET_ROWS), self._least(whole, widths, _SHEET_COLUMNS)
+            self._least(whole, heights, SHEET_ROWS), self._least(whole, widths, SHEET_COLUMNS)
         )
 
     def _least(self, whole: str, sizes: dict[int, str], most: int) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 
 from regbayes import RegbayesError
 from regbayes_xl.cells.arguments import is_blank
+from regbayes_xl.cells.ranges import filled_height
 from regbayes_xl.problems import UserError
 from regbayes_xl.studies.frame.findings import Findings, Prose
 from regbayes_xl.studies.frame.given import Given
@@ -122,10 +123,7 @@ def evaluate_again(study: Study, inputs: Mapping[str, object], table: Grid) -> O
     """Remembers one run: an export calculates the sheet, and then asks for the same findings."""
     filled = {name: repr(value) for name, value in inputs.items() if _is_filled(value)}
     # Whole columns arrive with a blank row at the end, and a saved sheet without one.
-    rows = len(table) if study.shape else 0
-    while rows and not _is_filled(table[rows - 1]):
-        rows -= 1
-    key = (study.name, filled, table[:rows])
+    key = (study.name, filled, table[: filled_height(table)] if study.shape else None)
     if not _last or _last[0][0] != key:
         _last[:] = [(key, evaluate(study, inputs, table))]
     return _last[0][1]

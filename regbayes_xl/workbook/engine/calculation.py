@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from typing import Final
 
 from regbayes_xl.problems import UserError
-from regbayes_xl.values import SHEET_ROWS, Cell, CellError, Grid, Result
-from regbayes_xl.workbook.addresses import SHEET_COLUMNS, Address, Area, Position
+from regbayes_xl.values import SHEET_COLUMNS, SHEET_ROWS, Cell, CellError, Grid, Result
+from regbayes_xl.workbook.addresses import Address, Area, Position
 from regbayes_xl.workbook.calls import calls_ours
 from regbayes_xl.workbook.engine.cells import Cells, Explained, NotReady, Pending, State
 from regbayes_xl.workbook.engine.evaluation import Evaluation

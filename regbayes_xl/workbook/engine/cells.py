@@ -5,8 +5,8 @@ from itertools import chain, product
 from operator import itemgetter
 from typing import Final, NamedTuple, cast
 
-from regbayes_xl.values import Cell, CellError, Grid
-from regbayes_xl.workbook.addresses import SHEET_COLUMNS, Address, Area, Position
+from regbayes_xl.values import SHEET_COLUMNS, Cell, CellError, Grid
+from regbayes_xl.workbook.addresses import Address, Area, Position
 from regbayes_xl.workbook.engine.operands import Tall, Unevaluable, check_size
 from regbayes_xl.workbook.model import Book
 

@@ -8,12 +8,11 @@ from collections.abc import Callable
 from functools import lru_cache, wraps
 from typing import Any, Final
 
-from regbayes_xl.values import Cell, CellError
+from regbayes_xl.values import CELL_LETTERS, Cell, CellError
 from regbayes_xl.workbook.engine.library import library
 from regbayes_xl.workbook.engine.operands import as_text, first_cell
 from regbayes_xl.workbook.number_formats import COMPARISONS
 
-_TEXT_LIMIT: Final = 32_767
 _AMOUNT: Final = re.compile(r"[+-]?\$?[+-]?(\d{1,3}(,\d{3})+|\d*)(\.\d*)?%?")
 _RANKS: Final = {float: 0, str: 1, bool: 2}
 
@@ -80,7 +79,7 @@ def _join(left: Cell, right: Cell) -> Cell:
         return start
     if isinstance(end, CellError):
         return end
-    return start + end if len(start) + len(end) <= _TEXT_LIMIT else CellError.VALUE
+    return start + end if len(start) + len(end) <= CELL_LETTERS else CellError.VALUE
 
 
 def _comparison(test: Callable[[Any, Any], Any]) -> Callable[[Cell, Cell], Cell]:

@@ -3,8 +3,8 @@
 import re
 from typing import Final
 
-from regbayes_xl.values import SHEET_ROWS, CellError
-from regbayes_xl.workbook.addresses import SHEET_COLUMNS, Address, Area, Position
+from regbayes_xl.values import SHEET_COLUMNS, SHEET_ROWS, CellError
+from regbayes_xl.workbook.addresses import Address, Area, Position
 from regbayes_xl.workbook.engine.operands import Unevaluable
 from regbayes_xl.workbook.engine.syntax import Edge, Reference, TableReference
 from regbayes_xl.workbook.model import Book, DefinedName

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
 
-from regbayes_xl.values import SHEET_ROWS, Cell, CellError
-from regbayes_xl.workbook.addresses import SHEET_COLUMNS, Area
+from regbayes_xl.values import SHEET_COLUMNS, SHEET_ROWS, Cell, CellError
+from regbayes_xl.workbook.addresses import Area
 from regbayes_xl.workbook.engine.operands import (
     Data,
     Operand,

@@ -9,8 +9,8 @@ from typing import Final, NamedTuple
 import formualizer
 
 from regbayes_xl.formulas import FORMULAS
-from regbayes_xl.values import SHEET_ROWS, Cell, CellError
-from regbayes_xl.workbook.addresses import SHEET_COLUMNS, column_number
+from regbayes_xl.values import SHEET_COLUMNS, SHEET_ROWS, Cell, CellError
+from regbayes_xl.workbook.addresses import column_number
 from regbayes_xl.workbook.calls import plain_formula
 from regbayes_xl.workbook.engine.operands import Data, Unevaluable, first_cell
 
