@@ -6,6 +6,7 @@ from scipy import stats
 
 import regbayes
 from regbayes import Cauchy, InputError, Normal
+from regbayes.hierarchy.selection_weight import FEW_STUDIES
 from regbayes_xl.values import CellError
 from regbayes_xl.workbook.engine import evaluate_formula
 from tests.oracles import meta_grids
@@ -78,6 +79,16 @@ def test_selection_finds_the_bias_and_takes_it_out_of_the_mean():
     adjusted = regbayes.estimate_meta_selection(*studies, tails=1)
     assert adjusted.lower < 0.1 < adjusted.upper < 0.2
     assert regbayes.bayes_factor_meta_selection(*studies, tails=1, test="bias").bf10 > 1e10
+
+
+@pytest.mark.parametrize("count", [FEW_STUDIES, FEW_STUDIES + 1])
+def test_selection_on_both_sides_of_the_change_of_method(count):
+    generator = np.random.default_rng(count)
+    ses = generator.choice([0.1, 0.15, 0.3], count)
+    model = list(generator.normal(0.25, ses)), list(ses), 1, 0.05, 1, 0.15
+    for test, expected in meta_grids.Selection(*model).log_bfs().items():
+        found = regbayes.bayes_factor_meta_selection(*model[:2], tails=1, test=test)
+        assert found.log_bf01 == pytest.approx(expected, abs=1e-6)
 
 
 def test_selection_with_powers_too_small_for_a_double():

@@ -95,7 +95,7 @@ def _meta_studies(draw):
     return _quantile_miss(draw, cells, study, lambda value: model.study_below(study, value))
 
 
-def _published(draw, most=24):
+def _published(draw, most=90):
     tails, alpha = draw.choice([1, 2]), draw.choice([0.05, 0.05, draw.size(1e-3, 0.3)])
     mean, tau = draw.choice([0, draw.signed(0.05, 1.5)]), draw.choice([0, draw.size(0.03, 0.6)])
     typical, variety = draw.size(0.02, 0.5), draw.choice([1.2, 3])
