@@ -21,7 +21,7 @@ from scipy.special import expit
 from regbayes import checks
 from regbayes.likelihoods.base import Curve, Elementary
 from regbayes.numerics.arrays import Floats, choose, floats
-from regbayes.numerics.chebyshev import chebyshev_fit, chebyshev_nodes
+from regbayes.numerics.chebyshev import chebyshev_fit, chebyshev_nodes, chebyshev_value
 from regbayes.numerics.decimals import decimal
 from regbayes.numerics.places import Place, gap, place
 from regbayes.numerics.quadrature import Feature, log_integral
@@ -52,9 +52,9 @@ def _table() -> Floats:
 
 def _series(k: Floats) -> Floats:
     degrees = np.arange(_SIZE_DEGREE + 1)
-    series = np.tensordot(_table(), np.cos(np.multiply.outer(degrees, np.arccos(4 / k - 1))), 1)
-    sizes = abs(series).reshape(len(series), -1).max(axis=1, initial=0)
-    return series[: np.flatnonzero(sizes > 1e-13).max(initial=1) + 1]
+    series = np.cos(np.multiply.outer(np.arccos(4 / k - 1), degrees)) @ _table().T
+    sizes = abs(series).reshape(-1, _TILT_DEGREE + 1).max(axis=0, initial=0)
+    return floats(series[..., : np.flatnonzero(sizes > 1e-13).max(initial=1) + 1])
 
 
 @lru_cache(maxsize=64)
@@ -63,14 +63,10 @@ def _single_series(k: float) -> Floats:
 
 
 def _log_correction(w: Floats, k: Floats) -> Floats:
-    """ln(p) / 2 + ln C(p, k), by Clenshaw's recurrence."""
+    """ln(p) / 2 + ln C(p, k)."""
     series = _series(k) if np.ndim(k) else _single_series(float(k))
     p = expit(-2 * w)
-    twice = 4 * p - 2
-    last, total = floats(0), series[-1]
-    for coefficient in series[-2:0:-1]:
-        last, total = total, coefficient + twice * total - last
-    return floats(series[0] - last + (twice * total + np.log(p)) / 2)
+    return floats(chebyshev_value(series, 2 * p - 1) + np.log(p) / 2)
 
 
 @dataclass(frozen=True)

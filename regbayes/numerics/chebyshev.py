@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial.chebyshev import chebvander
 
-from regbayes.numerics.arrays import Floats
+from regbayes.numerics.arrays import Floats, floats
 
 
 def chebyshev_nodes(degree: int) -> Floats:
@@ -34,9 +34,15 @@ def chebyshev_error(coefficients: Floats) -> Floats:
 
 
 def chebyshev_value(coefficients: Floats, x: Floats) -> Floats:
-    """The coefficients' other axes broadcast against x."""
-    series = np.moveaxis(coefficients, -1, 0)
-    return np.asarray(np.polynomial.chebyshev.chebval(x, series, tensor=False), dtype=float)
+    """Clenshaw's recurrence, with fewer copies than numpy's. The other axes broadcast against x."""
+    series, twice = np.ascontiguousarray(np.moveaxis(coefficients, -1, 0)), 2 * x
+    last, total = floats(0), np.zeros(series.shape[1:])
+    for coefficient in series[:0:-1]:
+        following = twice * total
+        following += coefficient
+        following -= last
+        last, total = total, following
+    return floats(series[0] - last + x * total)
 
 
 class Pieces(NamedTuple):

@@ -44,7 +44,7 @@ def root(
     new, old = lower, upper
     f_new, f_old = at_ends or tuple(_at(f, np.stack([lower, upper], axis=1), rows, items).T)
     result = np.full(len(rows), np.nan)
-    fraction = np.full(len(rows), 0.5)
+    fraction = np.clip(np.nan_to_num(f_new / (f_new - f_old), nan=0.5), 0.1, 0.9)
     for _ in range(_MAX_STEPS):
         best = np.where(abs(f_new) < abs(f_old), new, old)
         least = (tolerance + 4e-16 * abs(best)) / abs(old - new)
@@ -68,8 +68,16 @@ def root(
     return result
 
 
-def minimum(f: Callable[..., Floats], grid: Floats, *items: object) -> tuple[Floats, Floats]:
-    """The place and value of f's minimum, zooming in from each row's line of `grid`."""
+def minimum(
+    f: Callable[..., Floats],
+    grid: Floats,
+    *items: object,
+    matters: Callable[[Index, Floats, Floats], Mask] | None = None,
+) -> tuple[Floats, Floats]:
+    """The place and value of f's minimum, zooming in from each row's line of `grid`.
+
+    `matters(rows, x, values)` sees the best three points so far, and can end a row's search.
+    """
     rows = np.arange(len(grid))
     best_x, best = np.full(len(rows), np.nan), np.full(len(rows), np.inf)
     x = np.sort(grid, axis=1)
@@ -86,6 +94,7 @@ def minimum(f: Callable[..., Floats], grid: Floats, *items: object) -> tuple[Flo
         x, values = np.take_along_axis(x, three, 1), np.take_along_axis(values, three, 1)
         going = values.max(axis=1) - best[rows] > 1e-11 * np.maximum(1, abs(best[rows]))
         going &= x[:, 2] - x[:, 0] > 1e-12 * abs(middle) + 1e-300
+        going &= matters(rows, x, values) if matters else True
         rows, x, values = rows[going], x[going], values[going]
         if not len(rows):
             return best_x, best

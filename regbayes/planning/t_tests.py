@@ -13,7 +13,16 @@ from regbayes.evidence import placed, require_mass
 from regbayes.glossary import documented
 from regbayes.likelihoods import NormalEstimate
 from regbayes.likelihoods.noncentral_t import NoncentralT
-from regbayes.numerics.arrays import Floats, Rows, arrays_in, floats, in_blocks, row_by_row
+from regbayes.numerics.arrays import (
+    Floats,
+    Index,
+    Mask,
+    Rows,
+    arrays_in,
+    floats,
+    in_blocks,
+    row_by_row,
+)
 from regbayes.numerics.places import Place, place
 from regbayes.numerics.quadrature import Feature, log_integral
 from regbayes.numerics.search import concave_ceiling, minimum, outer_brackets, root, tabulate
@@ -166,14 +175,22 @@ def _sketch(sizes: Floats, design: _Design, levels: Floats) -> tuple[Floats, Flo
 
     peak = values.argmax(axis=1)
     lopsided = design.side is Side.TWO and np.any(getattr(design.prior, "centre", 1) != 0)
-    t, df = np.sinh(grid), design.samples * (sizes - 1)
-    ceiling = concave_ceiling(t / np.sqrt(df[:, None] + t * t), values)
-    in_doubt = (values.max(axis=1) <= levels) & ~(ceiling < levels)
-    rows = np.flatnonzero(in_doubt.any(axis=0) & lopsided)
+    df = design.samples * (sizes - 1)
+
+    def in_doubt(rows: Index, x: Floats, heights: Floats) -> Mask:
+        """Whether the peak may yet pass a level that these points stay below."""
+        t, own = np.sinh(x), levels[:, rows]
+        ceiling = concave_ceiling(t / np.sqrt(df[rows, None] + t * t), heights)
+        doubts: Mask = ((heights.max(axis=1) <= own) & ~(ceiling < own)).any(axis=0)
+        return doubts
+
+    rows = np.flatnonzero(in_doubt(np.arange(len(sizes)), grid, values) & lopsided)
     if len(rows):
         around = np.clip(peak[rows, None] + np.arange(-1, 2), 0, grid.shape[1] - 1)
         x, lowest = minimum(
-            lambda *each: -_log_bf01(*each), grid[rows[:, None], around], sizes[rows], design[rows]
+            lambda *each: -_log_bf01(*each),
+            *(grid[rows[:, None], around], sizes[rows], design[rows]),
+            matters=lambda own, x, depths: in_doubt(rows[own], x, -depths),
         )
         grid[rows, peak[rows]], values[rows, peak[rows]] = x, -lowest
     return grid, values

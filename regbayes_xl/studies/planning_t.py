@@ -1,13 +1,13 @@
 """How many participants a t test needs, before any are run."""
 
 import math
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 import regbayes
 from regbayes import Side
-from regbayes.numerics.arrays import Floats
 from regbayes_xl.studies.frame import inputs
 from regbayes_xl.studies.frame.findings import Facts, Findings, Section, what_was_tested
 from regbayes_xl.studies.frame.given import Given
@@ -46,15 +46,18 @@ def analyse(given: Given) -> Findings:
         aim = mean, threshold, wanted
         return float(regbayes.t_size(*aim, effect_sd=sd, prior=prior.prior, **design))
 
-    def prospects(size: Floats | float, width: Floats | float = prior.width) -> Prospects:
-        model: dict[str, Any] = {"effect_sd": [effect_sd, 0], "prior": prior.widened(width)}
-        return Prospects.of(regbayes.t_power(size, [effect, 0], threshold, **design, **model))
-
     needed, for_null = size_for(effect, effect_sd), if_reachable(lambda: size_for(0, 0))
     planned = given.otherwise(PLANNED, needed)
     sizes = np.unique(np.rint(np.linspace(2, 2 * max(planned, needed), 25)))
     narrowest = min(0.1, 10 ** math.floor(math.log10(prior.width)))
-    widths, plan = np.geomspace(narrowest, max(prior.width, 10), 15), prospects(planned)
+    widths = np.geomspace(narrowest, max(prior.width, 10), 15)
+    # One call, for its fixed cost: the plan, then other sizes, then other widths.
+    cases = [(planned, prior.width), *product(sizes, [prior.width]), *product([planned], widths)]
+    size, width = np.array(cases).T[..., None]
+    model: dict[str, Any] = {"effect_sd": [effect_sd, 0], "prior": prior.widened(width)}
+    found = np.array(regbayes.t_power(size, [effect, 0], threshold, **design, **model))
+    parts = found[:, 0], *np.split(found[:, 1:], [len(sizes)], axis=1)
+    plan, by_size, by_width = map(Prospects.of, parts)
     truth = f"the true effect is d = {as_typed(effect)}"
     truth += f" (SD {as_typed(effect_sd)})" * bool(effect_sd)
     analysis = f"a {ZERO_OR_NOT.sided(side)} {prior.on(STANDARDISED)}"
@@ -67,7 +70,6 @@ def analyse(given: Given) -> Findings:
         "An effect (H1)": f"There is {ZERO_OR_NOT.alternative(side)}.",
         "Prior under H1": f"{capitalised(analysis)}.",
     }
-    by_size, by_width = prospects(sizes[:, None]), prospects(planned, widths[:, None])
     sections: list[Section] = [
         by_size.by_size(sizes, "Size of each group, or pairs", wanted, (planned, plan.power)),
         Facts("needed", f"Size needed ({unit})", facts),
