@@ -4,8 +4,9 @@ from copy import copy
 
 import numpy as np
 
+from regbayes.hierarchy.shared_grid import log_averages
 from regbayes.likelihoods import Binomial, log_odds_gap
-from regbayes.likelihoods.logit_normal import Shifted, log_mean_likelihood, peak
+from regbayes.likelihoods.logit_normal import Shifted, peak
 from regbayes.numerics.arrays import Floats, floats
 from regbayes.numerics.distributions import gauss_rule
 from regbayes.numerics.places import place
@@ -72,17 +73,16 @@ class Groups:
         return Shifted(self.kernel, mu[..., None] - self.effects)
 
     def log_each(self, mu: Floats, tau: Floats) -> Floats:
-        return log_mean_likelihood(floats(0), tau[..., None], self._at(mu))
+        means, spreads = (array.ravel() for array in np.broadcast_arrays(mu, tau))
+        return log_averages(self.kernel, self.effects, means, spreads).reshape(*mu.shape, -1)
 
     def log_joint(self, mu: Floats, tau: Floats) -> Floats:
         means, spreads = (array.ravel() for array in np.broadcast_arrays(mu, tau))
         size, blocks = _BLOCK_CELLS // len(self._weights), []
         for start in range(0, len(means), size):
             rows = slice(start, start + size)
-            shifted = Shifted(self._few_kernel, means[rows, None] - self._few_effects)
-            blocks.append(
-                log_mean_likelihood(floats(0), spreads[rows, None], shifted) @ self._weights
-            )
+            found = log_averages(self._few_kernel, self._few_effects, means[rows], spreads[rows])
+            blocks.append(found @ self._weights)
         return np.concatenate(blocks).reshape(np.broadcast(mu, tau).shape)
 
     def slopes(self, mu: Floats, tau: Floats) -> tuple[Floats, Floats]:

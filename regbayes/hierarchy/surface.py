@@ -12,8 +12,9 @@ import numpy as np
 from numpy.polynomial.chebyshev import chebvander
 
 from regbayes.hierarchy.counts import Groups
-from regbayes.hierarchy.mean import Slices, limits
+from regbayes.hierarchy.mean import MeanPrior, Slices, limits
 from regbayes.numerics.arrays import Floats, floats
+from regbayes.numerics.bells import log_bell_integral
 from regbayes.numerics.chebyshev import (
     chebyshev_error,
     chebyshev_fit,
@@ -64,6 +65,20 @@ class Polynomials(Slices):
     def log_at(self, anchor: Place, offset: Floats) -> Floats:
         unit = self.unit(anchor.real + offset)
         return np.where(abs(unit) < 1.000001, chebyshev_value(self.series, unit), -np.inf)
+
+    def log_marginal(self, mean: MeanPrior) -> Floats:
+        if mean.side is not Side.TWO:
+            return super().log_marginal(mean)
+        # The posterior is log-concave and uncut, so a Hermite rule nearly always settles it.
+        [bell], every = mean.features(self.mode, self.width), np.ones(len(self.mode), bool)
+        found = log_bell_integral(_log_joint, (self, mean), bell, every, (8, 12, 24), 1e-9)
+        if len(rows := np.flatnonzero(np.isnan(found))):
+            found[rows] = Slices.log_marginal(self[rows], mean[rows])
+        return found
+
+
+def _log_joint(anchor: Place, offset: Floats, slices: Slices, mean: MeanPrior) -> Floats:
+    return slices.log_at(anchor, offset) + mean.log_at(anchor, offset)
 
 
 class _Bell(NamedTuple):
