@@ -1,5 +1,6 @@
 """The process that answers the extension, until the office closes the connection."""
 
+import gc
 import os
 import secrets
 import socket
@@ -33,6 +34,7 @@ def _answer(name: str, arguments: list[Any]) -> object:
 def main() -> None:
     """Listens on this computer only, for one connection, which must know the secret."""
     time_limit.enforce()
+    gc.freeze()  # Or the collector would now and then delay an edit, to scan all of scipy.
     secret = secrets.token_hex(16)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         print("ready", listener.getsockname()[1], secret, flush=True)

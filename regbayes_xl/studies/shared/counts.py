@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Final
 
 import regbayes
@@ -63,6 +63,12 @@ def ruled_out(hits: float, trials: float, prior: RatePrior) -> str:
     return f"One {outcome} rules that rate out: the prior puts everything on {rate:g}" * bool(count)
 
 
+# A floor is a search, and no change of prior moves it.
+@lru_cache(maxsize=8)
+def _log_floor(hits: float, trials: float, chance: float, side: Side) -> float:
+    return float(regbayes.min_bayes_factor(hits, trials, chance, side=side).log_bf01)
+
+
 class Counts:
     def __init__(
         self,
@@ -107,16 +113,9 @@ class Counts:
     def log_p(self) -> float:
         return float(regbayes.log_p_value(*self.data, side=self.side))
 
-    @cached_property
-    def log_floors(self) -> dict[Side, float]:
-        return {
-            side: float(regbayes.min_bayes_factor(*self.data, side=side).log_bf01)
-            for side in (Side.TWO, self.priors.one_side)
-        }
-
     @property
     def log_floor(self) -> float:
-        return self.log_floors[self.side]
+        return _log_floor(*self.data, self.side)
 
     @property
     def rate_text(self) -> str:
@@ -181,7 +180,7 @@ class Counts:
 
     def floor_lines(self, ends: log_scale.Ends) -> list[Series]:
         bound = "Floors" if self.answer.shown.sign > 0 else "Ceilings"
-        two, one = self.log_floors.values()
+        two, one = (_log_floor(*self.data, side) for side in (Side.TWO, self.priors.one_side))
         return [
             log_scale.level("floor_two", bound, ends, two, Look(figures.BLUE, 1, "dash_dot")),
             log_scale.level("floor_one", "", ends, one, Look(figures.VERMILION, 1, "dash_dot")),
