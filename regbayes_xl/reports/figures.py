@@ -4,7 +4,8 @@ import io
 import math
 import textwrap
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from itertools import cycle
@@ -52,13 +53,23 @@ _PLACES: Final = {
 }
 
 
-def png_bytes(chart: Chart) -> bytes:
+def png_files(charts: Iterable[Chart]) -> list[bytes]:
+    """Each is compressed while the next is drawn."""
+    with ThreadPoolExecutor(1) as compressor:
+        return list(compressor.map(_compressed, map(_pixels, charts)))
+
+
+def _pixels(chart: Chart) -> Image.Image:
     """With no alpha channel, which would double the time that compressing takes."""
     with _style(chart, outlines=True):
-        figure, file = draw(chart), io.BytesIO()
+        figure = draw(chart)
         figure.set_dpi(PRINT_DPI)
         pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
-    picture = Image.frombytes("RGB", size, pixels, "raw", "RGBX")
+    return Image.frombytes("RGB", size, pixels, "raw", "RGBX")
+
+
+def _compressed(picture: Image.Image) -> bytes:
+    file = io.BytesIO()
     picture.save(file, "png", dpi=(PRINT_DPI, PRINT_DPI), compress_level=2)
     return file.getvalue()
 

@@ -100,16 +100,16 @@ class Export:
         return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
     def figure_files(self) -> dict[str, bytes]:
-        from regbayes_xl.reports.figures import png_bytes, svg_bytes
+        from regbayes_xl.reports.figures import png_files, svg_bytes
 
         step("Drawing the figures")
         charts = [block.chart for block in self.document.blocks if isinstance(block, Figure)]
         if not charts:
             raise UserError("The report has no figures. Leave out --figures.")
         return {
-            f"figure-{number}.{extension}": draw(chart)
-            for number, chart in enumerate(charts, start=1)
-            for extension, draw in (("svg", svg_bytes), ("png", png_bytes))
+            f"figure-{number}.{extension}": file
+            for number, (chart, png) in enumerate(zip(charts, png_files(charts), strict=True), 1)
+            for extension, file in (("svg", svg_bytes(chart)), ("png", png))
         }
 
     def table_files(self) -> dict[str, bytes]:

@@ -16,7 +16,7 @@ from docx.text.paragraph import Paragraph
 from lxml.etree import SubElement
 
 from regbayes_xl.reports.document import COLOPHON, SMALL_NUMBER, Document, Figure, Table, Text
-from regbayes_xl.reports.figures import WIDTH_INCHES, describe, png_bytes
+from regbayes_xl.reports.figures import WIDTH_INCHES, describe, png_files
 from regbayes_xl.reports.typography import Run, runs
 
 _STYLES: Final = {
@@ -36,13 +36,14 @@ _SHORT_TABLE_ROWS: Final = 12
 def render(document: Document) -> bytes:
     word = docx.Document()
     _set_up(word, document.title)
+    pictures = iter(png_files(each.chart for each in document.blocks if isinstance(each, Figure)))
     for block in document.blocks:
         if isinstance(block, Text):
             _add_runs(word.add_paragraph(style=_STYLES[block.style]), block.runs)
         elif isinstance(block, Table):
             _add_table(word, block)
         else:
-            _add_figure(word, block)
+            _add_figure(word, block, next(pictures))
     file = io.BytesIO()
     word.save(file)
     return file.getvalue()
@@ -80,9 +81,9 @@ def _add_runs(paragraph: Paragraph, pieces: list[Run], size: Length | None = Non
                 run.add_text(after)
 
 
-def _add_figure(word: WordDocument, figure: Figure) -> None:
+def _add_figure(word: WordDocument, figure: Figure, png: bytes) -> None:
     run = word.add_paragraph(style="Figure").add_run()
-    picture = run.add_picture(io.BytesIO(png_bytes(figure.chart)), width=Inches(WIDTH_INCHES))
+    picture = run.add_picture(io.BytesIO(png), width=Inches(WIDTH_INCHES))
     picture._inline.docPr.set("descr", describe(figure.chart))
     picture._inline.attrib.update({"distL": "0", "distR": "0"})
     caption = word.add_paragraph(style="Caption")
