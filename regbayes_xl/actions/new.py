@@ -10,7 +10,7 @@ from regbayes_xl.studies import Outcome, Study, evaluate, study_named
 from regbayes_xl.studies.frame.inputs import BadInput
 from regbayes_xl.studies.frame.study import CONDITIONS
 from regbayes_xl.templates.building import build
-from regbayes_xl.tidy import Choices
+from regbayes_xl.tidy import Choices, Question
 from regbayes_xl.values import Grid
 
 # A spreadsheet sends its whole table to the study at each edit.
@@ -84,7 +84,12 @@ def import_data(workbook: bytes, data: Path) -> Made:
     kept = {
         n: v for n, v in _without_table_choices(study, inputs).items() if not study.inputs[n].datum
     }
-    return _made(evaluate(study, *_read(study, data, None, kept, (), {})))
+    try:
+        return _made(evaluate(study, *_read(study, data, None, kept, (), {})))
+    except Question as question:
+        # It is about the file, so no cell of the workbook could settle it.
+        advice = f"Copy the rows that you want, and paste them on the {study.data_sheet} sheet."
+        raise UserError(f"{question.cause} {advice}") from None
 
 
 def _file_options(given: dict[str, str]) -> dict[str, str]:

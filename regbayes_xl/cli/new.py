@@ -93,7 +93,7 @@ def _inputs(template: str) -> list[tuple[str, str]]:
 
 
 def _option(answer: "Answer") -> list[str]:
-    return [f"--{answer.kind}", f"{answer.name}={answer.value}"]
+    return [f"--{answer.kind}", f"{answer.name}={answer.value}" if answer.name else answer.value]
 
 
 def _for_windows(words: list[str]) -> str:

@@ -14,7 +14,7 @@ from openpyxl.worksheet.formula import ArrayFormula
 
 from regbayes_xl.problems import UserError
 from regbayes_xl.progress import step
-from regbayes_xl.tidy.choices import Choices, Option, Question, setting
+from regbayes_xl.tidy.choices import Answer, Choices, Option, Question, setting
 from regbayes_xl.tidy.layout import SAMPLE_ROWS, Form, find_layout, is_blank, is_number
 from regbayes_xl.tidy.opening import HIDDEN_MARK
 from regbayes_xl.tidy.splitting import CELL_LIMIT
@@ -31,6 +31,7 @@ HIDDEN_ROWS: Final = Option(
     "What to do with the rows of a workbook that are hidden or filtered out.",
     ("skip", "keep"),
 )
+_SHEETS_OFFERED: Final = 4
 _ERRORS: Final = {error.value: error for error in CellError}
 
 
@@ -78,8 +79,9 @@ def _chosen(
     merits = list(map(likeness, visible))
     best = [sheet for sheet, merit in zip(visible, merits, strict=True) if merit == max(merits)]
     if len(best) > 1 and max(merits):
-        titles = listing([sheet.title for sheet in best], 20)
-        raise UserError(f"{name} has data on the sheets {titles}. Pick one with --sheet.")
+        titles = [sheet.title for sheet in best]
+        answers = [Answer("sheet", "", title, "") for title in titles[:_SHEETS_OFFERED]]
+        raise Question(f"{name} has data on the sheets {listing(titles, 20)}.", answers)
     return best[0]
 
 

@@ -24,6 +24,7 @@ from regbayes_xl.tidy.condensing import Condensed
 from regbayes_xl.tidy.doubts import doubt_numbered_header
 from regbayes_xl.tidy.layout import Form
 from regbayes_xl.tidy.opening import drop_remarks
+from regbayes_xl.tidy.packed_cells import COUNT_AND_SHARE
 from regbayes_xl.tidy.roles import PARTICIPANT
 from regbayes_xl.tidy.shape import Shape
 from regbayes_xl.tidy.sums import drop_sums
@@ -329,5 +330,7 @@ def _condensed(data: Categories) -> Condensed:
 
 
 CATEGORIES: Final = Shape(
-    Form((_ROWS, _COLUMNS, _COUNT), (_LAYOUT, DOUBTFUL, DECIMAL)), _categories, _condensed
+    Form((_ROWS, _COLUMNS, _COUNT), (_LAYOUT, DOUBTFUL, DECIMAL), packings=(COUNT_AND_SHARE,)),
+    _categories,
+    _condensed,
 )

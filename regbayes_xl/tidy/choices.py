@@ -58,18 +58,10 @@ class Choices:
             raise UserError(f'{option.name} is "{value:.40}", but must be one of: {words}.')
         return value.lower()
 
-    def answered(self, answer: "Answer") -> "Choices":
-        pair = {answer.name: answer.value}
-        return Choices(
-            {**self.columns, **pair} if answer.kind == "column" else self.columns,
-            [*self.where, *pair.items()] if answer.kind == "where" else self.where,
-            {**self.options, **pair} if answer.kind == "set" else self.options,
-        )
-
 
 @dataclass(frozen=True)
 class Answer:
-    kind: Literal["column", "where", "set"]
+    kind: Literal["column", "where", "set", "sheet"]
     name: str
     value: str
     meaning: str

@@ -18,6 +18,7 @@ from regbayes_xl.tidy.hit_columns import HITS, MISSES, TRIALS, find_hits
 from regbayes_xl.tidy.hits import TRIALS_PER_ROW, read_hits
 from regbayes_xl.tidy.layout import Form
 from regbayes_xl.tidy.opening import drop_remarks
+from regbayes_xl.tidy.packed_cells import COUNT_AND_SHARE, FRACTION
 from regbayes_xl.tidy.roles import GROUP, PARTICIPANT, PARTICIPANTS, rank
 from regbayes_xl.tidy.running_totals import COUNTS
 from regbayes_xl.tidy.shape import Shape
@@ -281,15 +282,19 @@ def _condensed_groups(data: TwoGroupCounts) -> Condensed:
     return Condensed(("group", "hits", "trials"), rows, {FIRST_GROUP.name: data.names[0]})
 
 
+_PACKINGS: Final = (FRACTION, COUNT_AND_SHARE)
 _OPTIONS: Final = (HIT, TRIALS_PER_ROW, COUNTS, DOUBTFUL, DECIMAL)
 COUNT_ROWS: Final = Shape(
-    Form((HITS, TRIALS, MISSES, _STUDY), _OPTIONS), _count_rows, _condensed_rows
+    Form((HITS, TRIALS, MISSES, _STUDY), _OPTIONS, packings=_PACKINGS), _count_rows, _condensed_rows
 )
-COUNT_LOG: Final = Shape(Form((HITS, TRIALS, MISSES, _RUN), _OPTIONS), _count_log, _condensed_log)
+COUNT_LOG: Final = Shape(
+    Form((HITS, TRIALS, MISSES, _RUN), _OPTIONS, packings=_PACKINGS), _count_log, _condensed_log
+)
 TWO_GROUP_COUNTS: Final = Shape(
     Form(
         (HITS, TRIALS, MISSES, GROUP, PARTICIPANT),
         (FIRST_GROUP, HIT, TRIALS_PER_ROW, COUNTS, DOUBTFUL, DECIMAL),
+        packings=_PACKINGS,
     ),
     _two_group_counts,
     _condensed_groups,

@@ -96,14 +96,14 @@ LABEL: Final = Role(
     ),
 )
 
-_GROUPS: Final = {
+GROUP_WORDS: Final = {
     1: names("1, e, t, exp, experimental, treatment, treat, treated, trt, tx, intervention, int"),
     2: names("2, c, ctrl, ctl, con, cont, control, controls, placebo, comparison"),
 }
 
 
 def _of_group(group: int, name: str, label: str, words: str, whole: str, counts: bool) -> Role:
-    pairs = [(word, tag) for word in names(words) for tag in _GROUPS[group]]
+    pairs = [(word, tag) for word in names(words) for tag in GROUP_WORDS[group]]
     headers = [*names(whole), *(f"{a} {b}" for pair in pairs for a, b in (pair, pair[::-1]))]
     # metafor and meta have other uses for these.
     headers = [header for header in headers if header not in ("s e", "t e", "s t", "c m")]
@@ -174,7 +174,10 @@ def unpack_forest(table: Table) -> None:
     headers = list(map(plain, table.headers))
     above = list(filter(None, (plain(text_of(cell)) for cell in table.over_header)))
     groups = [
-        number for text in above for number in (1, 2) if set(text.split()) & set(_GROUPS[number])
+        number
+        for text in above
+        for number in (1, 2)
+        if set(text.split()) & set(GROUP_WORDS[number])
     ]
     for word in ("events", "total", "mean", "sd", "n", "m"):
         if headers.count(word) == 2:

@@ -32,10 +32,13 @@ from regbayes_xl.tidy.effect_columns import (
 )
 from regbayes_xl.tidy.given_effects import SPREADS, given_effects
 from regbayes_xl.tidy.layout import Form
+from regbayes_xl.tidy.named_arms import take_named_arms
+from regbayes_xl.tidy.packed_cells import COUNT_AND_SHARE, FRACTION, MEAN_AND_SPREAD
 from regbayes_xl.tidy.shape import Shape
 from regbayes_xl.tidy.study_rows import complete_rows, has_columns, keep_studies, take_columns
 from regbayes_xl.tidy.table import Table
 from regbayes_xl.tidy.text import plain, quoted_list, row_list
+from regbayes_xl.tidy.unpacking import refuse_unnamed_pairs
 from regbayes_xl.values import Grid
 
 _TWO_MEANS: Final = (MEANS[0], SDS[0], SIZES[0], MEANS[1], SDS[1], SIZES[1])
@@ -54,6 +57,7 @@ class Effects:
 
 def _effects(table: Table) -> Effects:
     unpack_forest(table)
+    take_named_arms(table)
     label = table.find(LABEL)
     if label is None and (words := survey.wordy(table)):
         label = table.used[LABEL.name] = max(words, key=lambda at: len(table.levels(at).names))
@@ -80,7 +84,11 @@ def _route(table: Table) -> Callable[[Table], tuple[Floats, Floats, str]]:
             return given_effects
     if has_columns(table, _count_roles(table)):
         return _from_counts
-    return _from_means if has_columns(table, _TWO_MEANS) else given_effects
+    if has_columns(table, _TWO_MEANS):
+        return _from_means
+    if not has_columns(table, [EFFECT]):
+        refuse_unnamed_pairs(table)
+    return given_effects
 
 
 def _count_roles(table: Table) -> tuple[Role, ...]:
@@ -162,4 +170,12 @@ def _condensed(data: Effects) -> Condensed:
     return Condensed(("label", "effect", "se"), rows, options)
 
 
-EFFECTS: Final = Shape(Form(ROLES, (MEASURE, SCALE, DOUBTFUL, DECIMAL)), _effects, _condensed)
+EFFECTS: Final = Shape(
+    Form(
+        ROLES,
+        (MEASURE, SCALE, DOUBTFUL, DECIMAL),
+        packings=(FRACTION, COUNT_AND_SHARE, MEAN_AND_SPREAD),
+    ),
+    _effects,
+    _condensed,
+)

@@ -34,11 +34,13 @@ from regbayes_xl.tidy.measures import (
     score_columns,
 )
 from regbayes_xl.tidy.opening import drop_remarks
+from regbayes_xl.tidy.packed_cells import MEAN_AND_SPREAD
 from regbayes_xl.tidy.roles import GROUP, PARTICIPANT, rank
 from regbayes_xl.tidy.shape import Shape
 from regbayes_xl.tidy.table import Table
 from regbayes_xl.tidy.text import names, quoted, quoted_list, text_of
 from regbayes_xl.tidy.totals import drop_summaries
+from regbayes_xl.tidy.unpacking import refuse_unnamed_pairs
 from regbayes_xl.values import Grid
 from regbayes_xl.wording import counted
 
@@ -83,6 +85,8 @@ def _group_summaries(table: Table) -> GroupSummaries:
     if not table.is_chosen(SCORE):
         table = _turned_if_across(table)
         spread = any(map(table.candidates, (_SD, _VARIANCE, _SE)))
+        if table.candidates(_SIZE) and not spread:
+            refuse_unnamed_pairs(table)
         if any(map(table.is_chosen, _SUMMARIES)) or (table.candidates(_MEAN) and spread):
             return _from_summaries(table)
         if table.candidates(_MEAN) and table.candidates(_SIZE):
@@ -135,6 +139,7 @@ def _turned_if_across(table: Table) -> Table:
 
 def _from_summaries(table: Table) -> GroupSummaries:
     spread = next((role for role in (_SD, _VARIANCE, _SE) if table.find(role) is not None), _SD)
+    table.role_words[spread.name] = spread.words
     found = {role: table.find(role) for role in (_MEAN, _SIZE, spread)}
     for role, at in found.items():
         if at is None:
@@ -286,7 +291,11 @@ def _condensed(data: GroupSummaries) -> Condensed:
 
 
 GROUP_SUMMARIES: Final = Shape(
-    Form((SCORE, GROUP, PARTICIPANT, *_SUMMARIES), (_DESIGN, HIT, DOUBTFUL, DECIMAL)),
+    Form(
+        (SCORE, GROUP, PARTICIPANT, *_SUMMARIES),
+        (_DESIGN, HIT, DOUBTFUL, DECIMAL),
+        packings=(MEAN_AND_SPREAD,),
+    ),
     _group_summaries,
     _condensed,
 )

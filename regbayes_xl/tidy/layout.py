@@ -10,6 +10,7 @@ from typing import Final, NamedTuple
 
 from regbayes_xl.tidy.choices import Choices, Option, Role
 from regbayes_xl.tidy.numbers import written
+from regbayes_xl.tidy.packed_cells import Packing
 from regbayes_xl.tidy.roles import place_of, rank
 from regbayes_xl.tidy.text import NO_VALUE, OPPOSITES, OUTCOMES, text_of
 from regbayes_xl.values import Cell
@@ -33,6 +34,7 @@ class Form:
     roles: tuple[Role, ...]
     options: tuple[Option, ...]
     is_datum: Callable[[str], bool] | None = None
+    packings: tuple[Packing, ...] = ()
 
 
 class Layout(NamedTuple):
@@ -144,7 +146,9 @@ class _Top:
         if not isinstance(cell, str):
             return is_number(cell)
         is_datum = self.form.is_datum
-        return is_number(cell) or bool(_DATE.fullmatch(cell) or (is_datum and is_datum(cell)))
+        if is_number(cell) or any(each.cell.fullmatch(cell) for each in self.form.packings):
+            return True
+        return bool(_DATE.fullmatch(cell) or (is_datum and is_datum(cell)))
 
     def _over_numbers(self, at: int, column: int) -> bool:
         below = [c for c in self._below(at, column)[:30] if text_of(c).lower() not in NO_VALUE]

@@ -15,6 +15,7 @@ from regbayes_xl.tidy.layout import RULE, Form, Row, find_layout, is_blank, is_n
 from regbayes_xl.tidy.splitting import split_lines
 from regbayes_xl.tidy.table import Table
 from regbayes_xl.tidy.text import NO_VALUE, listing, quoted, quoted_list, row_list, text_of
+from regbayes_xl.tidy.unpacking import unpack
 from regbayes_xl.values import Grid
 
 # What a file's reader leaves in place of a row that the user hid.
@@ -41,6 +42,7 @@ def open_table(grid: Grid, form: Form, choices: Choices) -> Table:
     table.role_words = {role.name: role.words for role in form.roles}
     _drop_furniture(table)
     _warn_of_shifted_rows(table, form)
+    unpack(table, form)
     return table
 
 

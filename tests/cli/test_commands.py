@@ -9,7 +9,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from regbayes_xl.actions.new import import_data
 from regbayes_xl.cli import main
+from regbayes_xl.problems import UserError
 from regbayes_xl.progress import showing_progress, step
 from regbayes_xl.workbook.engine import recalculate
 from tests.workbook.test_calculation import uniform_bf01
@@ -106,6 +108,19 @@ def test_a_question_ends_in_a_command_that_settles_it(run):
     assert status == 1
     status, output, _ = run(*shlex.split(error.partition("run: regbayes ")[2]))
     assert (status, output.partition(" is ")[0]) == (0, "60 hits in 100 trials")
+
+
+def test_a_workbook_with_data_on_two_sheets_ends_in_such_a_command(run, tmp_path):
+    def sheet(hits):
+        return {"A1": "Hits", "B1": "Trials", "A2": hits, "B2": 10, "A3": 5, "B3": 10}
+
+    (tmp_path / "d.xlsx").write_bytes(workbook(sheets={"Lab A": sheet(3), "Lab B": sheet(9)}))
+    _, _, [error] = run("new", "sequential", "a.xlsx", "--data", "d.xlsx")
+    assert "--sheet 'Lab B'" in error
+    status, output, _ = run(*shlex.split(error.partition("run: regbayes ")[2]))
+    assert (status, output.partition(" is ")[0]) == (0, "8 hits in 20 trials")
+    with pytest.raises(UserError, match=r"Lab A and Lab B\. Copy .* on the Log sheet"):
+        import_data((tmp_path / "a.xlsx").read_bytes(), tmp_path / "d.xlsx")
 
 
 def test_on_windows_that_command_quotes_what_the_shell_would_act_on(run, tmp_path, monkeypatch):

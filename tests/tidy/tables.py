@@ -17,6 +17,15 @@ def choices(where=(), options=None, **columns):
     return Choices(columns, list(dict(where).items()), options or {})
 
 
+def answered(chosen, answer):
+    pair = {answer.name: answer.value}
+    return Choices(
+        {**chosen.columns, **pair} if answer.kind == "column" else chosen.columns,
+        [*chosen.where, *pair.items()] if answer.kind == "where" else chosen.where,
+        {**chosen.options, **pair} if answer.kind == "set" else chosen.options,
+    )
+
+
 def grid_of(content, shape, chosen=None, sheet=None):
     if isinstance(content, Path):
         return read_grid(content, shape, chosen or Choices(), sheet)
@@ -43,7 +52,7 @@ def asked(content, shape, match, where=(), options=None, **columns):
     outcomes = {}
     for answer in raised.value.answers:
         try:
-            outcome = read_with(content, shape, chosen.answered(answer))
+            outcome = read_with(content, shape, answered(chosen, answer))
         except Question as further:
             assert further.cause != raised.value.cause
             outcome = further

@@ -11,23 +11,24 @@ from regbayes_xl.problems import UserError
 from regbayes_xl.tidy import Choices, Question
 from regbayes_xl.values import CellError
 from tests.tidy import test_categories, test_effects, test_printed, test_scores, test_trial_logs
-from tests.tidy.tables import grid_of
+from tests.tidy.tables import answered, grid_of
 
 LOGS = [log for name, log in test_trial_logs.EXPORTS.items() if name != "a column for each trial"]
 SAMPLES = {
     "COUNT_ROWS": [*LOGS, "Study,Hits,Trials\nA,3,10\nB,9,24\nC,1,9\nTotal,13,43\n"],
-    "COUNT_LOG": [*LOGS, "run,hits,trials\nA,3,10\nB,2,7\n"],
+    "COUNT_LOG": [*LOGS, "run,hits,trials\nA,3,10\nB,2,7\n", "run,n/N\nA,3/10\nB,2/7\n"],
     "TWO_GROUP_COUNTS": ["id,group,hit\n1,b,1\n1,a,0\n2,b,1\n2,a,1\n", ",Yes,No\nA,3,1\nB,1,4\n"],
     "PRINTED_RESULTS": [*test_printed.EXPORTS.values(), test_printed.PARAGRAPH],
     "SCORES": [*test_scores.INDEPENDENT.values(), *test_scores.PAIRED.values(), "x\n1\n4\n2\n"],
     "PAIRS": [test_scores.WIDE, "x,y\n1,3\n2,1\n5,\n4,4\n"],
-    "GROUP_SUMMARIES": list(test_scores.ANOVA.values()),
+    "GROUP_SUMMARIES": [*test_scores.ANOVA.values(), "group,n,M (SD)\nA,9,5 (1)\nB,8,6 (2)\n"],
     "CATEGORIES": [*test_categories.FORMS.values(), "colour\nred\nblue\nred\n"],
     "EFFECTS": [
         test_effects.SMD,
         "study,r,n\nA,0.3,20\nB,0.1,40\n",
         "study,OR,lower,upper\nA,2,1,4\nB,1,0.5,2\n",
         "study,ai,n1i,ci,n2i\nA,3,20,1,9\nB,0,9,4,9\n",
+        "study,Aspirin n/N,Placebo n/N\nA,3/20,1/9\nB,0/9,4/9\n",
         "study,m1,sd1,n1,m2,sd2,n2\nA,3,1,9,2,1,9\nB,4,2,20,4,1,9\n",
     ],
 }
@@ -47,6 +48,7 @@ ODD_CELLS += [
     "\x01",
 ]
 ODD_CELLS += [CellError.NA, CellError.DIV0, "n", "id", "group", "score", "---", "fixation", "<.05"]
+ODD_CELLS += ["3/4", "5 (20%)", "5.1 ± 1.2"]
 
 
 def values(data):
@@ -121,7 +123,7 @@ def ends_well(shape, grid, choices, asked=()):
         assert question.answers and "--" not in question.cause.replace("---", "")
         assert question.cause not in asked and len(asked) < 9
         for answer in question.answers[: 4 if not asked else 1]:
-            ends_well(shape, grid, choices.answered(answer), (*asked, question.cause))
+            ends_well(shape, grid, answered(choices, answer), (*asked, question.cause))
     except UserError as refusal:
         assert "\n" not in str(refusal)
     else:

@@ -118,7 +118,7 @@ def test_studies_that_only_look_like_totals_or_comments_are_kept():
         (workbook(CELLS)[:900], "is damaged"),
         (workbook(CELLS | {"C3": "=MYMACRO()"}), 'Row 3, column "Hits": "#NAME'),
         (workbook(CELLS | {"B2": 1.625}), "Row 2.*not a whole number"),
-        (workbook(sheets={"2023": CELLS, "2024": CELLS}), "2023 and 2024. Pick one with --sheet"),
+        (workbook(sheets={"2023": CELLS, "2024": CELLS}), "has data on the sheets 2023 and 2024"),
     ],
     ids=lambda value: value if isinstance(value, str) else "bytes",
 )

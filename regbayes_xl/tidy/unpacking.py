@@ -1,0 +1,136 @@
+"""Gives each number of a packed cell a column of its own, under a header that the roles know."""
+
+import re
+from dataclasses import replace
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from regbayes_xl.tidy.choices import Role
+from regbayes_xl.tidy.layout import Form, is_number
+from regbayes_xl.tidy.packed_cells import COUNT_AND_SHARE, FRACTION, MEAN_AND_SPREAD, Packing
+from regbayes_xl.tidy.roles import place_of, rank
+from regbayes_xl.tidy.table import Table
+from regbayes_xl.tidy.text import NO_VALUE, quoted, quoted_list, text_of
+from regbayes_xl.wording import capitalised
+
+_SAMPLE: Final = 50
+_NOT_COUNTS: Final = re.compile(r"(?i)/|date|day|month|year|season")
+
+
+class _Packed(NamedTuple):
+    at: int
+    packing: Packing
+    stem: str
+    nouns: tuple[str, ...]
+
+
+def unpack(table: Table, form: Form) -> None:
+    """The first number stays in place, and the second goes in a new column at the end."""
+    found = [each for at in range(table.width) if (each := _packed(table, form, at))]
+    if not found:
+        return
+    places = {each.at for each in found}
+    # A choice by the old header now means the first number, which is never the total.
+    columns = {
+        role.name: f"#{at[0] + 1}"
+        for role in form.roles
+        if len(at := _chosen(table, role)) == 1 and at[0] in places and not rank(role, "total")
+    }
+    table.choices = replace(table.choices, columns={**table.choices.columns, **columns})
+    others = [header for at, header in enumerate(table.headers) if at not in places]
+    table.body = [list(row) for row in table.body]
+    for each in found:
+        is_alone = [other.packing for other in found].count(each.packing) == 1
+        _split(table, each, _names(each, form, others, is_alone))
+
+
+def _chosen(table: Table, role: Role) -> list[int]:
+    return (
+        place_of(table.choices.columns[role.name], table.headers) if table.is_chosen(role) else []
+    )
+
+
+def _counts_a_part(role: Role) -> bool:
+    return role.kind == "count" and not rank(role, "total")
+
+
+def _holds(table: Table, at: int, packing: Packing) -> list[str]:
+    """The first cells that are packed so, if the column is."""
+    cells = (table.body[row][at] for row in table.kept[:_SAMPLE])
+    texts = [text_of(cell) for cell in cells if isinstance(cell, str) and not is_number(cell)]
+    texts = [text for text in texts if text.lower() not in NO_VALUE]
+    packed = list(filter(packing.cell.fullmatch, texts))
+    return packed if 2 * len(packed) >= len(texts) else []
+
+
+def _packed(table: Table, form: Form, at: int) -> _Packed | None:
+    header = table.headers[at][:200]
+    for packing in form.packings:
+        if not (header and (cells := _holds(table, at, packing))):
+            continue
+        marker = packing.marker.search(header)
+        if (
+            marker
+            or (packing is COUNT_AND_SHARE and "%" in cells[0])
+            or (packing is FRACTION and _must_be_counts(table, form, at))
+        ):
+            return _Packed(at, packing, packing.stem(header), packing.nouns(marker))
+    return None
+
+
+def _must_be_counts(table: Table, form: Form, at: int) -> bool:
+    """Elsewhere, 5/20 may be a date, or men and women."""
+    header = table.headers[at]
+    for role in form.roles:
+        if at in _chosen(table, role):
+            return _counts_a_part(role)
+    if any(rank(role, header) for role in filter(_counts_a_part, form.roles)):
+        return True
+    has_numbers = any(table.candidates(role) for role in form.roles if role.kind != "label")
+    return not (has_numbers or _NOT_COUNTS.search(header))
+
+
+def _names(each: _Packed, form: Form, others: list[str], is_alone: bool) -> list[str]:
+    """Plain ones, such as Mean and SD, unless they could be taken for another column's."""
+    roles = [role for role in form.roles if any(rank(role, noun) for noun in each.nouns)]
+    is_plain = is_alone and not any(rank(role, header) for role in roles for header in others)
+    names = [
+        capitalised(noun) if noun and (is_plain or not each.stem) else f"{each.stem} {noun}".strip()
+        for noun in each.nouns
+    ]
+    # "Errors" must not become events, which would count as hits.
+    parts = filter(_counts_a_part, form.roles)
+    return [each.stem, *names[1:]] if any(rank(role, each.stem) for role in parts) else names
+
+
+def _split(table: Table, each: _Packed, names: list[str]) -> None:
+    at, header = each.at, table.headers[each.at]
+    if each.packing is FRACTION:
+        table.refuse(
+            np.array([type(table.body[row][at]) is float for row in table.kept]),
+            at,
+            "is one number among cells such as 5/20. If the spreadsheet made a date of it, format "
+            "the column as text, and paste again.",
+        )
+    for row in table.body:
+        cell = row[at]
+        parts = each.packing.cell.fullmatch(text_of(cell)) if isinstance(cell, str) else None
+        row[at], *second = parts.groups() if parts else (cell, None)[: len(names)]
+        row += second
+    table.headers[at] = names[0] or header
+    table.headers += names[1:]
+    table.width = len(table.headers)
+    if len(names) > 1:
+        table.notes.append(f"Split {quoted(header)} into {quoted_list(names)}.")
+
+
+def refuse_unnamed_pairs(table: Table) -> None:
+    """5.1 ± 1.2 could hold an SD or a standard error, and only its header can say which."""
+    for at in table.free():
+        if cells := _holds(table, at, MEAN_AND_SPREAD):
+            table.refuse(
+                np.array([text_of(table.body[row][at]) == cells[0] for row in table.kept]),
+                at,
+                "holds two numbers. Add (SD) or (SE) to the header, to say what the second is.",
+            )
