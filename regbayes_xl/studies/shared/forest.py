@@ -60,7 +60,9 @@ def forest(
     y = 1 - step * (np.arange(count) + 0.6)
     middle, half, size = (y[-1] - 1.4 * step, 0.4 * step, 5) if labelled else (0.035, 0.02, 2)
     median, lower, upper = (each[order] for each in shrunken)
-    drawn = np.concatenate([own[np.isfinite(own)], lower, upper, [null[1], overall.lower]])
+    drawn = np.r_[own[np.isfinite(own)], lower, upper, overall.lower, overall.upper, null[1]]
+    # At the figure's very edge, the null's line would be half hidden.
+    drawn = np.r_[drawn, null[1] + 0.03 * (null[1] - drawn.min())]
     circles = Look(figures.VERMILION, marker="circle", size=size)
     squares = Look(figures.BLUE, marker="square", size=size + 1)
     corners = (overall.lower, overall.median, overall.upper, overall.median, overall.lower)
