@@ -9,7 +9,7 @@ from regbayes_xl.templates.book import Fetched, Plot
 from regbayes_xl.templates.sheets import Sheet
 from regbayes_xl.workbook.package import Element
 
-_FONT: Final = {"name": "Calibri", "size": 9, "color": styles.INK, "bold": False}
+_FONT: Final = {"name": styles.FONT["font_name"], "size": 8, "color": styles.INK, "bold": False}
 _AXIS_LINE: Final = {"color": "#808080", "width": 0.75}
 _TOP_PIXELS: Final = 10
 _AXIS_PIXELS: Final = 46

@@ -25,7 +25,7 @@ from regbayes_xl.workbook.addresses import Area
 ROW_PIXELS: Final = 17
 CHART_ROWS: Final = 16
 _TAG_PIXELS: Final = 13
-# Calibri's letters average under this many pixels at 10 points.
+# Arial's letters average under this many pixels at 9 points.
 _LETTER_PIXELS: Final = 5.7
 # How much longer than in the worked example a text may grow.
 _GROWTH: Final = 1.7
@@ -61,7 +61,7 @@ class Pane:
         return [self.sheet.put(area, *cell[1:]) for area, cell in zip(areas, cells, strict=True)]
 
     def text(self, name: str, letters: float, style: Options = styles.PARAGRAPH) -> Area:
-        size = float(style["font_size"]) / 10  # type: ignore[arg-type]
+        size = float(style["font_size"]) / 9  # type: ignore[arg-type]
         lines = math.ceil(letters * _LETTER_PIXELS * size / sum(self._pixels))
         return self.put(
             self.book.text(name, int(1.3 * letters)), style, math.ceil(lines * size * 0.95)

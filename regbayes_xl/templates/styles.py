@@ -4,27 +4,31 @@ from typing import Final
 
 from regbayes_xl.templates.sheets import Options
 
+# Column widths follow this font. Linux often has nothing as narrow as Calibri, and a page would
+# then outgrow the screen. A scheme would bring back the theme's font.
+FONT: Final[Options] = {"font_name": "Arial", "font_size": 10, "font_scheme": "none"}
+
 NAVY: Final = "#17365D"
 INK: Final = "#1A1A1A"
 GREY: Final = "#595959"
 RULE: Final = "#D9D9D9"
 
-PLAIN: Final[Options] = {"font_size": 10, "font_color": INK, "valign": "vcenter"}
+PLAIN: Final[Options] = {"font_size": 9, "font_color": INK, "valign": "vcenter"}
 FREE: Final[Options] = {**PLAIN, "locked": False}
-TITLE: Final[Options] = {**PLAIN, "font_size": 15, "bold": True, "font_color": NAVY, "shrink": True}
+TITLE: Final[Options] = {**PLAIN, "font_size": 14, "bold": True, "font_color": NAVY, "shrink": True}
 TITLE_INPUT: Final[Options] = {**TITLE, "locked": False, "num_format": "@"}
 SUBTITLE: Final[Options] = {**PLAIN, "font_color": GREY, "italic": True}
 ADVICE: Final[Options] = {**SUBTITLE, "text_wrap": True, "valign": "top"}
 HEADLINE: Final[Options] = {
     **PLAIN,
-    "font_size": 11,
+    "font_size": 10,
     "bold": True,
     "font_color": NAVY,
     "bg_color": "#E8F0F8",
     "text_wrap": True,
     "indent": 1,
 }
-WARNINGS: Final[Options] = {**PLAIN, "font_size": 9, "text_wrap": True, "indent": 1}
+WARNINGS: Final[Options] = {**PLAIN, "font_size": 8, "text_wrap": True, "indent": 1}
 HEADING: Final[Options] = {
     **PLAIN,
     "bold": True,
@@ -34,9 +38,9 @@ HEADING: Final[Options] = {
     "shrink": True,
 }
 PARAGRAPH: Final[Options] = {**PLAIN, "text_wrap": True, "valign": "top"}
-CAPTION: Final[Options] = {**PARAGRAPH, "font_size": 8, "font_color": GREY}
+CAPTION: Final[Options] = {**PARAGRAPH, "font_size": 7.5, "font_color": GREY}
 LABEL: Final[Options] = {**PLAIN, "shrink": True}
-HINT: Final[Options] = {**LABEL, "font_size": 9, "font_color": GREY, "indent": 1}
+HINT: Final[Options] = {**LABEL, "font_size": 8, "font_color": GREY, "indent": 1}
 IN_USE: Final[Options] = {**LABEL, "font_color": GREY, "italic": True, "align": "right"}
 # Unshrunk, a long fraction is rounded to the width of its cell.
 IN_USE_NUMBER: Final[Options] = {**IN_USE, "shrink": False}

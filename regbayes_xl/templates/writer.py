@@ -25,7 +25,9 @@ _ALLOWED: Final = dict.fromkeys(("format_columns", "format_rows", "insert_rows",
 class _Writer:
     def __init__(self, book: Book) -> None:
         self.file = io.BytesIO()
-        self.workbook = Workbook(self.file, {"in_memory": True})
+        self.workbook = Workbook(
+            self.file, {"in_memory": True, "default_format_properties": dict(styles.FONT)}
+        )
         self._book = book
         self._formats: dict[int, Any] = {}
 
