@@ -6,10 +6,6 @@ Run from the project's root:  python -m benchmarks.speed
 It needs the `bench` extra, and Rscript with BayesFactor (Debian's r-cran-bayesfactor).
 """
 
-import os
-
-os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
-
 import compileall
 import json
 import platform
