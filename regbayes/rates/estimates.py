@@ -107,7 +107,8 @@ def _quantiles(
     step = np.clip((past < 0 if side is Side.LESS else past > 0).sum(axis=1), 1, grid.shape[1] - 1)
     own = (take(item, rows) for item in problem)
     bracket = grid[rows, step - 1], grid[rows, step]
-    log_odds = root(_z_past_target, *bracket, *own, targets.ravel(), tolerance=1e-13)
+    known = past[np.arange(len(rows)), step - 1], past[np.arange(len(rows)), step]
+    log_odds = root(_z_past_target, *bracket, *own, targets.ravel(), tolerance=1e-13, at_ends=known)
     log_odds[np.isnan(past).any(axis=1)] = np.nan
     return tuple(np.where(log_odds <= -_MAX_LOG_ODDS, 0, expit(log_odds)).reshape((3, *shape)))
 

@@ -63,10 +63,15 @@ def ruled_out(hits: float, trials: float, prior: RatePrior) -> str:
     return f"One {outcome} rules that rate out: the prior puts everything on {rate:g}" * bool(count)
 
 
-# A floor is a search, and no change of prior moves it.
+# These two are searches, and no change of prior moves them.
 @lru_cache(maxsize=8)
 def _log_floor(hits: float, trials: float, chance: float, side: Side) -> float:
     return float(regbayes.min_bayes_factor(hits, trials, chance, side=side).log_bf01)
+
+
+@lru_cache(maxsize=8)
+def _free_estimate(hits: float, trials: float) -> Interval:
+    return Interval.of(regbayes.estimate_rate(hits, trials))
 
 
 class Counts:
@@ -140,7 +145,7 @@ class Counts:
     def warnings(self) -> list[str]:
         cut, is_flat = "", self.prior.word == "uniform" and self.side is Side.TWO
         if self.trials and not is_flat:
-            free = Interval.of(regbayes.estimate_rate(*self.data))
+            free = _free_estimate(self.hits, self.trials)
             has_edge = self.prior.word in ("window", "drawn", "point")
             cut = self.estimate.cut_warning(free, self.side, has_edge=has_edge)
         return [self.answer.side_warning(lambda: self.evidence(Side.TWO)), cut, self.priors.warning]
