@@ -60,16 +60,15 @@ def png_files(charts: Iterable[Chart]) -> list[bytes]:
 
 
 def _pixels(chart: Chart) -> Image.Image:
-    """With no alpha channel, which would double the time that compressing takes."""
     with _style(chart, outlines=True):
-        figure = draw(chart)
-        figure.set_dpi(PRINT_DPI)
-        pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
-    return Image.frombytes("RGB", size, pixels, "raw", "RGBX")
+        canvas: Any = draw(chart, PRINT_DPI).canvas
+        canvas.draw()
+    return Image.fromarray(np.asarray(canvas.buffer_rgba()))
 
 
-def _compressed(picture: Image.Image) -> bytes:
-    file = io.BytesIO()
+def _compressed(pixels: Image.Image) -> bytes:
+    """With no alpha channel, which would double the time."""
+    picture, file = pixels.convert("RGB"), io.BytesIO()
     picture.save(file, "png", dpi=(PRINT_DPI, PRINT_DPI), compress_level=2)
     return file.getvalue()
 
@@ -125,12 +124,12 @@ def _style(chart: Chart, *, outlines: bool) -> Iterator[None]:
         yield
 
 
-def draw(chart: Chart) -> Figure:
+def draw(chart: Chart, dpi: float = 100) -> Figure:
     # A forest chart has a label for each row, and grows to give each its line.
     rows = sum(label.position == "l" for series in chart.series for label in series.labels)
     height = min(_TALLEST_INCHES, max(_HEIGHT_INCHES, _FRAME_INCHES + rows * 0.17))
     label_points = min(_LABEL_POINTS, 72 * (height - _FRAME_INCHES) / max(rows, 1) / 1.15)
-    figure = Figure(figsize=(WIDTH_INCHES, height))
+    figure = Figure(figsize=(WIDTH_INCHES, height), dpi=dpi)
     FigureCanvasAgg(figure)
     axes = figure.add_subplot()
     axes.set_xscale("log" if chart.x.log else "linear")

@@ -22,7 +22,7 @@ from regbayes_xl.reports.typography import Run, runs
 _STYLES: Final = {
     "title": "Title",
     "headline": "Headline",
-    "heading": "Heading 1",
+    "heading": "Heading1",
     "paragraph": "Normal",
     "warning": "Warning",
     "note": "Note",
@@ -39,7 +39,7 @@ def render(document: Document) -> bytes:
     pictures = iter(png_files(each.chart for each in document.blocks if isinstance(each, Figure)))
     for block in document.blocks:
         if isinstance(block, Text):
-            _add_runs(word.add_paragraph(style=_STYLES[block.style]), block.runs)
+            _add_runs(_styled(word.add_paragraph(), _STYLES[block.style]), block.runs)
         elif isinstance(block, Table):
             _add_table(word, block)
         else:
@@ -67,6 +67,12 @@ def _set_up(word: WordDocument, title: str) -> None:
     about.created = about.modified = datetime.now(UTC)
 
 
+def _styled(paragraph: Paragraph, style_id: str) -> Paragraph:
+    """Given a style's name, python-docx would read through every style."""
+    paragraph._p.style = style_id
+    return paragraph
+
+
 def _add_runs(paragraph: Paragraph, pieces: list[Run], size: Length | None = None) -> None:
     for text, style in pieces:
         for index, piece in enumerate(SMALL_NUMBER.split(text)):
@@ -82,11 +88,11 @@ def _add_runs(paragraph: Paragraph, pieces: list[Run], size: Length | None = Non
 
 
 def _add_figure(word: WordDocument, figure: Figure, png: bytes) -> None:
-    run = word.add_paragraph(style="Figure").add_run()
+    run = _styled(word.add_paragraph(), "Figure").add_run()
     picture = run.add_picture(io.BytesIO(png), width=Inches(WIDTH_INCHES))
     picture._inline.docPr.set("descr", describe(figure.chart))
     picture._inline.attrib.update({"distL": "0", "distR": "0"})
-    caption = word.add_paragraph(style="Caption")
+    caption = _styled(word.add_paragraph(), "Caption")
     caption.add_run(f"{figure.label} ").bold = True
     _add_runs(caption, runs(figure.caption))
 
@@ -97,12 +103,12 @@ def _add_table(word: WordDocument, table: Table) -> None:
     for column, width in zip(added.columns, table.widths, strict=True):
         column.width = Inches(WIDTH_INCHES * width / sum(table.widths))
     models, size = [], Pt(_TABLE_POINTS * table.scale) if table.scale < 1 else None
-    for style in ("Table Heading", "Table Text"):
+    for style in ("TableHeading", "TableText"):
         row = added.add_row()
         for cell, numeric in zip(row.cells, table.numeric, strict=True):
-            paragraph = cell.paragraphs[0]
-            paragraph.style = word.styles[style]
-            paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if numeric else None
+            paragraph = _styled(cell.paragraphs[0], style)
+            if numeric:
+                paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
             paragraph.paragraph_format.keep_with_next = len(table.rows) <= _SHORT_TABLE_ROWS or None
             paragraph.add_run("x").font.size = size
         row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit"))
@@ -120,4 +126,4 @@ def _add_table(word: WordDocument, table: Table) -> None:
                 paragraph.clear()  # type: ignore[no-untyped-call]
                 _add_runs(paragraph, pieces, size)
         added._tbl.append(line)
-    word.add_paragraph(style="Table End")
+    _styled(word.add_paragraph(), "TableEnd")
