@@ -85,12 +85,12 @@ def _group_summaries(table: Table) -> GroupSummaries:
     if not table.is_chosen(SCORE):
         table = _turned_if_across(table)
         spread = any(map(table.candidates, (_SD, _VARIANCE, _SE)))
-        if table.candidates(_SIZE) and not spread:
-            refuse_unnamed_pairs(table)
         if any(map(table.is_chosen, _SUMMARIES)) or (table.candidates(_MEAN) and spread):
             return _from_summaries(table)
-        if table.candidates(_MEAN) and table.candidates(_SIZE):
-            raise table.which(_SD, [])
+        if table.candidates(_SIZE):
+            refuse_unnamed_pairs(table)
+            if table.candidates(_MEAN):
+                raise table.which(_SD, [])
     person = table.find(PARTICIPANT)
     group, score = named_group(table), named_score(table)
     others = score_columns(table)

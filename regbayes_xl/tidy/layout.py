@@ -146,7 +146,7 @@ class _Top:
         if not isinstance(cell, str):
             return is_number(cell)
         is_datum = self.form.is_datum
-        if is_number(cell) or any(each.cell.fullmatch(cell) for each in self.form.packings):
+        if is_number(cell) or any(each.numbers(cell) for each in self.form.packings):
             return True
         return bool(_DATE.fullmatch(cell) or (is_datum and is_datum(cell)))
 

@@ -8,6 +8,8 @@ from typing import Final
 _WHOLE: Final = r"\d(?:[\d,.' ]{0,20}\d)?"
 _NUMBER: Final = r"[-−–]?[\d.,]{0,20}\d"
 _TO_STRIP: Final = " ,:;-–"
+# Not NFKC, which would join a footnote's raised digit to the number.
+_NARROWED: Final = str.maketrans("（）／％", "()/%")
 
 
 @dataclass(frozen=True)
@@ -21,9 +23,17 @@ class Packing:
     marker: re.Pattern[str]
     nouns: Callable[[re.Match[str] | None], tuple[str, ...]]
 
+    def numbers(self, text: str) -> tuple[str, ...]:
+        """Empty if the text is not packed in this way."""
+        found = self.cell.fullmatch(text.translate(_NARROWED))
+        return found.groups() if found else ()
+
+    def marked(self, header: str) -> re.Match[str] | None:
+        return self.marker.search(header.translate(_NARROWED))
+
     def stem(self, header: str) -> str:
         """What the header says besides the marker."""
-        rest = re.sub(r"[(\[] ?%? ?[)\]]", "", self.marker.sub(" ", header))
+        rest = re.sub(r"[(\[] ?%? ?[)\]]", "", self.marker.sub(" ", header.translate(_NARROWED)))
         return " ".join(rest.split()).strip(_TO_STRIP)
 
 

@@ -60,7 +60,7 @@ def _holds(table: Table, at: int, packing: Packing) -> list[str]:
     cells = (table.body[row][at] for row in table.kept[:_SAMPLE])
     texts = [text_of(cell) for cell in cells if isinstance(cell, str) and not is_number(cell)]
     texts = [text for text in texts if text.lower() not in NO_VALUE]
-    packed = list(filter(packing.cell.fullmatch, texts))
+    packed = list(filter(packing.numbers, texts))
     return packed if 2 * len(packed) >= len(texts) else []
 
 
@@ -69,10 +69,10 @@ def _packed(table: Table, form: Form, at: int) -> _Packed | None:
     for packing in form.packings:
         if not (header and (cells := _holds(table, at, packing))):
             continue
-        marker = packing.marker.search(header)
+        marker = packing.marked(header)
         if (
             marker
-            or (packing is COUNT_AND_SHARE and "%" in cells[0])
+            or (packing is COUNT_AND_SHARE and re.search("[%％]", cells[0]))
             or (packing is FRACTION and _must_be_counts(table, form, at))
         ):
             return _Packed(at, packing, packing.stem(header), packing.nouns(marker))
@@ -115,8 +115,8 @@ def _split(table: Table, each: _Packed, names: list[str]) -> None:
         )
     for row in table.body:
         cell = row[at]
-        parts = each.packing.cell.fullmatch(text_of(cell)) if isinstance(cell, str) else None
-        row[at], *second = parts.groups() if parts else (cell, None)[: len(names)]
+        parts = each.packing.numbers(text_of(cell)) if isinstance(cell, str) else ()
+        row[at], *second = parts or (cell, None)[: len(names)]
         row += second
     table.headers[at] = names[0] or header
     table.headers += names[1:]

@@ -121,6 +121,7 @@ def test_an_effect_with_its_standard_error():
     ("content", "sds"),
     [
         ("Group,n,Mean (SD)\nA,16,5.1 (1.2)\nB,25,5.9 (1.4)\n", [1.2, 1.4]),
+        ("Group,n,Mean （SD）\nA,16,5.1（1.2）\nB,25,5.9 (1.4)\n", [1.2, 1.4]),
         ("Group;N;Age, M ± SD\nA;16;5,1 ± 1,2\nB;25;5,9 ± 1,4\n", [1.2, 1.4]),
         ("Group,n,Mean +/- SEM\nA,16,5.1 +/- 1.2\nB,25,5.9 +/- 1.4\n", [4.8, 7]),
     ],
