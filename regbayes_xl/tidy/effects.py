@@ -88,6 +88,11 @@ def _route(table: Table) -> Callable[[Table], tuple[Floats, Floats, str]]:
         return _from_means
     if not has_columns(table, [EFFECT]):
         refuse_unnamed_pairs(table)
+        if has_columns(table, MEANS):
+            raise UserError(
+                "Two groups' means need each group's SD and size too, under headers such as "
+                '"sd1" and "n1". An SD is the standard error times the root of the size.'
+            )
     return given_effects
 
 

@@ -8,6 +8,7 @@ from regbayes_xl.tidy.numbers import written
 from regbayes_xl.tidy.roles import rank
 from regbayes_xl.tidy.table import Table
 from regbayes_xl.tidy.text import names, plain, quoted, text_of
+from regbayes_xl.tidy.unpacking import fraction_columns
 
 HITS: Final = Role(
     "hits",
@@ -85,6 +86,8 @@ def _find_unnamed(table: Table) -> None:
         if (hit and not written(hit))
         or {"hit", "correct", "success"} & set(table.column(at).words.values())
     ]
+    if not telling and (fractions := table.free(fraction_columns(table))):
+        raise table.which(HITS, [*outcomes, *fractions])
     is_only_column = len(filled) == 1 and not table.used
     has_counts = misses is not None or TRIALS.name in table.used
     is_only_outcome = len(others) == 1 and others == outcomes and table.has_header

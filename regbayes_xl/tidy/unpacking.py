@@ -15,7 +15,7 @@ from regbayes_xl.tidy.text import NO_VALUE, quoted, quoted_list, text_of
 from regbayes_xl.wording import capitalised
 
 _SAMPLE: Final = 50
-_NOT_COUNTS: Final = re.compile(r"(?i)/|date|day|month|year|season")
+_SCORE: Final = re.compile(r"(?i)\b(?:scores?|marks?|performance|proportion|rate)\b")
 
 
 class _Packed(NamedTuple):
@@ -27,8 +27,7 @@ class _Packed(NamedTuple):
 
 def unpack(table: Table, form: Form) -> None:
     """The first number stays in place, and the second goes in a new column at the end."""
-    found = [each for at in range(table.width) if (each := _packed(table, form, at))]
-    if not found:
+    if not (found := _packed(table, form)):
         return
     places = {each.at for each in found}
     # A choice by the old header now means the first number, which is never the total.
@@ -64,31 +63,47 @@ def _holds(table: Table, at: int, packing: Packing) -> list[str]:
     return packed if 2 * len(packed) >= len(texts) else []
 
 
-def _packed(table: Table, form: Form, at: int) -> _Packed | None:
-    header = table.headers[at][:200]
+def _packed(table: Table, form: Form) -> list[_Packed]:
+    """The columns that are surely packed. Elsewhere, 5/20 may be a date, or trial 5 of 20."""
+    found = []
     for packing in form.packings:
-        if not (header and (cells := _holds(table, at, packing))):
+        held = {at: _holds(table, at, packing) for at in range(table.width) if table.headers[at]}
+        held = {at: cells for at, cells in held.items() if cells}
+        if packing is not COUNT_AND_SHARE and _is_beside_the_data(table, form, list(held)):
             continue
-        marker = packing.marked(header)
-        if (
-            marker
-            or (packing is COUNT_AND_SHARE and re.search("[%％]", cells[0]))
-            or (packing is FRACTION and _must_be_counts(table, form, at))
-        ):
-            return _Packed(at, packing, packing.stem(header), packing.nouns(marker))
-    return None
+        for at, cells in held.items():
+            marker = packing.marked(header := table.headers[at][:200])
+            if marker or _shows_itself(table, form, at, packing, cells, len(held) > 1):
+                found.append(_Packed(at, packing, packing.stem(header), packing.nouns(marker)))
+    return sorted({each.at: each for each in found}.values(), key=lambda each: each.at)
 
 
-def _must_be_counts(table: Table, form: Form, at: int) -> bool:
-    """Elsewhere, 5/20 may be a date, or men and women."""
-    header = table.headers[at]
+def _is_beside_the_data(table: Table, form: Form, packed: list[int]) -> bool:
+    """Beside a column of effects, hits or scores, such cells describe something else, like age."""
+    if not packed or any(at in packed for role in form.roles for at in _chosen(table, role)):
+        return False
+    main = form.roles[0]
+    return any(at not in packed for at in _chosen(table, main) or table.candidates(main))
+
+
+def _shows_itself(
+    table: Table, form: Form, at: int, packing: Packing, cells: list[str], has_twin: bool
+) -> bool:
+    """For a column whose header has no marker."""
+    header, has_share = table.headers[at], bool(re.search("[%％]", cells[0]))
+    if packing is MEAN_AND_SPREAD or (packing is COUNT_AND_SHARE and not has_share):
+        return False
+    counts = _counts_a_part if packing is FRACTION else lambda role: role.kind == "count"
     for role in form.roles:
         if at in _chosen(table, role):
-            return _counts_a_part(role)
-    if any(rank(role, header) for role in filter(_counts_a_part, form.roles)):
+            return counts(role)
+    if any(rank(role, header) for role in filter(counts, form.roles)):
         return True
-    has_numbers = any(table.candidates(role) for role in form.roles if role.kind != "label")
-    return not (has_numbers or _NOT_COUNTS.search(header))
+    if packing is COUNT_AND_SHARE:
+        # Categories, such as doses, would repeat.
+        return has_twin or len(set(cells)) == len(cells)
+    is_an_arm = has_twin and any(rank(role, "control events") for role in form.roles)
+    return has_share or bool(_SCORE.search(header)) or (is_an_arm and "/" not in header)
 
 
 def _names(each: _Packed, form: Form, others: list[str], is_alone: bool) -> list[str]:
@@ -132,5 +147,11 @@ def refuse_unnamed_pairs(table: Table) -> None:
             table.refuse(
                 np.array([text_of(table.body[row][at]) == cells[0] for row in table.kept]),
                 at,
-                "holds two numbers. Add (SD) or (SE) to the header, to say what the second is.",
+                "holds two numbers. If they are a mean and its SD or standard error, add (SD) or "
+                "(SE) to the header.",
             )
+
+
+def fraction_columns(table: Table) -> list[int]:
+    """Those that were left whole, and would be split if they were chosen."""
+    return [at for at in range(table.width) if table.headers[at] and _holds(table, at, FRACTION)]

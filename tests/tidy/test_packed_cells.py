@@ -69,12 +69,37 @@ def test_a_fraction_that_a_spreadsheet_made_into_a_date_is_refused():
     [
         ("Date\n5/20\n5/21\n5/22\n", tidy.COUNT_LOG),
         ("Study,Trials\nA,18/20\nB,19/20\n", tidy.COUNT_ROWS),
+        ("Study,r,Female n/N\nA,0.3,12/49\nB,0.2,10/58\n", tidy.EFFECTS),
+        ("Study,d,Age mean (SE)\nA,0.3,40 (3)\nB,0.2,41 (4)\n", tidy.EFFECTS),
         ("Study,r,M/F\nA,0.3,12/18\nB,0.2,10/30\n", tidy.EFFECTS),
     ],
 )
-def test_other_fractions_are_not_taken_for_counts(content, shape):
-    with pytest.raises(UserError):
+def test_cells_about_something_else_do_not_stand_in_for_a_missing_column(content, shape):
+    with pytest.raises(UserError, match=r"(?i)no (column|header)|not a count"):
         read(content, shape)
+
+
+def test_nor_do_they_displace_the_data():
+    log = "Trial,Response\n1/4,hit\n2/4,miss\n3/4,hit\n4/4,hit\n"
+    assert totals(read(log, tidy.COUNT_LOG)) == (3, 4)
+    rows = [(group, score, "40 (3)") for group in "AB" for score in (1, 2, 6)]
+    assert read(lines("Group,Score,Age M (SD)", rows), tidy.GROUP_SUMMARIES).means.tolist() == [
+        3,
+        3,
+    ]
+    cases = [(dose, word) for dose in ("1 (25%)", "1 (50%)") for word in ("yes", "no", "no")]
+    assert read(lines("Dose,Outcome", cases), tidy.CATEGORIES).counts.tolist() == [[2, 1], [2, 1]]
+
+
+def test_it_asks_before_it_takes_fractions_under_any_other_header():
+    [data] = asked(table("Study,Quiz", "{},{}/{}", COUNTS), tidy.COUNT_ROWS, "the hits").values()
+    assert totals(data) == (24, 1345)
+
+
+def test_means_with_standard_errors_are_not_offered_as_effects():
+    content = "Study,Treatment mean (SE),Control mean (SE)\nA,5.1 (0.2),4.2 (0.1)\n"
+    with pytest.raises(UserError, match="need each group's SD and size"):
+        read(content, tidy.EFFECTS)
 
 
 @pytest.mark.parametrize(
