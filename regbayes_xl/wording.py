@@ -113,6 +113,13 @@ def percent(value: float) -> str:
     return f"{100 * value:.{1 + (value < 0.01)}f}%".replace(".0%", "%")
 
 
+def share(value: float) -> str:
+    """A percentage that was counted, and so can be exactly 0 or 100, or known to be close."""
+    nearest = min(value, 1 - value)
+    places = 1 if not 0 < nearest < 0.01 else min(-1 - math.floor(math.log10(nearest)), 13)
+    return f"{100 * value:.{places}f}".rstrip("0").rstrip(".") + "%"
+
+
 def bare(number: str) -> str:
     """APA drops the leading zero of a quantity that cannot pass 1."""
     return re.sub(r"(?<![\d.,])0\.", ".", number)

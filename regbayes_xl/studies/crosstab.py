@@ -25,7 +25,7 @@ from regbayes_xl.studies.shared.prior_range import Family, weighed
 from regbayes_xl.studies.shared.settings import PRIOR_PROB, SHOW, side_input
 from regbayes_xl.studies.shared.tested import Method, Size
 from regbayes_xl.studies.shared.variance import with_chi2
-from regbayes_xl.wording import about, as_typed, counted, listed, percent, quoted, shortened
+from regbayes_xl.wording import about, as_typed, counted, listed, quoted, share, shortened
 
 # By the formula's word: our own, and what it means.
 _PLANS = {
@@ -100,8 +100,8 @@ def _association(given: Given, table: tidy.Categories, concentration: float) -> 
     cells = [(r, c) for r in table.row_names for c in table.column_names]
     found = regbayes.table_proportions(counts, concentration=concentration)
     return tested.findings(
-        f"The share of {outcome} was {percent(shares[row, column])} in {first} and"
-        f" {percent(shares[other, column])} in {quoted(table.row_names[other])}",
+        f"The share of {outcome} was {share(shares[row, column])} in {first} and"
+        f" {share(shares[other, column])} in {quoted(table.row_names[other])}",
         f"{counted(total, 'case')} in a {counts.shape[0]} × {counts.shape[1]} table{titles}",
         sections=_cells(cells, counts, expected, found, expected / totals, "its row"),
     )
@@ -133,13 +133,13 @@ def _fit(given: Given, table: tidy.Categories, concentration: float) -> Findings
     priors = weighed(given, _family(evidence, concentration), hypotheses)
     prior = f"Dirichlet prior (concentration {as_typed(concentration)})"
     furthest = int((abs(counts - expected) / np.sqrt(expected)).argmax())
-    shares = [f"{about(share)} {quoted(name)}" for name, share in zip(names, stated, strict=True)]
+    shares = [f"{about(part)} {quoted(name)}" for name, part in zip(names, stated, strict=True)]
     as_stated = f", expected as {listed(shares)}" * bool(typed and len(names) < 9)
     cells = [(n, "") for n in names]
     found = regbayes.estimate_fit(counts, concentration=concentration)
     return with_chi2(priors, chi2, df, total, prior, _GOOD).findings(
-        f"The share of {quoted(names[furthest])} was {percent(counts[furthest] / total)}, against"
-        f" {percent(stated[furthest])} expected",
+        f"The share of {quoted(names[furthest])} was {share(counts[furthest] / total)}, against"
+        f" {share(stated[furthest])} expected",
         f"{counted(total, 'case')} in {len(names)} categories{as_stated}",
         sections=_cells(cells, counts, expected, found, stated, "all cases"),
     )

@@ -191,3 +191,12 @@ def test_a_crossing_by_data_on_the_other_side_is_no_support_for_chance():
     found = run("sequential", [["Hits", "Trials"], [30, 100], [25, 100]], side="greater")
     assert "first passed 10 to 1, for no effect above chance, at trial 100" in found.headline
     assert "for chance" not in found.headline + found.paragraph
+
+
+@pytest.mark.parametrize(
+    ("counts", "shares"),
+    [((30, 0, 0, 20), {"100%", "0%"}), ((3, 99_997, 50, 99_950), {"0.003%", "0.05%"})],
+)
+def test_a_counted_share_is_not_written_as_a_bound(counts, shares):
+    table = [("", "Yes", "No"), ("Drug", *counts[:2]), ("Placebo", *counts[2:])]
+    assert set(re.findall(r"(?:[<>] )?[\d.]+%", run("crosstab", table).headline)) == shares
