@@ -114,7 +114,7 @@ def percent(value: float) -> str:
 
 
 def share(value: float) -> str:
-    """A percentage that was counted, and so can be exactly 0 or 100, or known to be close."""
+    """A percentage that was counted or typed, so that even 0 and 100 are exact."""
     nearest = min(value, 1 - value)
     places = 1 if not 0 < nearest < 0.01 else min(-1 - math.floor(math.log10(nearest)), 13)
     return f"{100 * value:.{places}f}".rstrip("0").rstrip(".") + "%"

@@ -131,7 +131,7 @@ class _Results:
         return (
             f"Of {counted(count.significant, 'exact p-value')} at or below {level},"
             f" {counted(count.doubtful, 'leaves', 'leave')} the null hypothesis a probability of"
-            f" {_DOUBT:.0%} or more (from {wording.percent(self.before)} beforehand), under every"
+            f" {_DOUBT:.0%} or more (from {wording.share(self.before)} beforehand), under every"
             f" {priors}."
         )
 

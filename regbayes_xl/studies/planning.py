@@ -27,7 +27,7 @@ from regbayes_xl.studies.shared.power import Prospects, if_reachable, size_fact
 from regbayes_xl.studies.shared.rate_prior import SIDE, RatePrior, RatePriorInputs, chance_input
 from regbayes_xl.studies.shared.settings import POWER, THRESHOLD
 from regbayes_xl.studies.shared.stopping import even_looks
-from regbayes_xl.wording import as_typed, bare, counted, listed, percent
+from regbayes_xl.wording import as_typed, bare, counted, listed, percent, share
 
 CHANCE = chance_input(datum=True)
 TRUE_RATE = datum(
@@ -94,7 +94,7 @@ def analyse(given: Given) -> Findings:
     headline = (
         f"You need {counted(needed, 'trial')}. If the true rate is {as_typed(truth)},"
         f" {CHANCE_OR_NOT.where(side_of(truth - chance))} ({as_typed(chance)}), they give at least"
-        f" {percent(wanted)} power to reach evidence of {as_typed(threshold)} to 1 for an effect,"
+        f" {share(wanted)} power to reach evidence of {as_typed(threshold)} to 1 for an effect,"
         f" under a {sided} {prior.words}."
     )
     headline += f" With {len(looks)} looks in {size}, the power is {percent(plan.power)}." * stops

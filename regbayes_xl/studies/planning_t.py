@@ -18,7 +18,7 @@ from regbayes_xl.studies.shared.answer import ZERO_OR_NOT
 from regbayes_xl.studies.shared.effect_prior import STANDARDISED, EffectPriorInputs
 from regbayes_xl.studies.shared.power import Prospects, if_reachable, size_fact
 from regbayes_xl.studies.shared.settings import POWER, THRESHOLD, side_input
-from regbayes_xl.wording import as_typed, capitalised, percent
+from regbayes_xl.wording import as_typed, capitalised, share
 
 _UNITS = {"independent": "in each of two groups", "paired": "pairs", "one-sample": "observations"}
 EFFECT = datum("effect", "Effect to detect", "In standard deviations (Cohen's d).", NUMBER)
@@ -78,7 +78,7 @@ def analyse(given: Given) -> Findings:
         by_width.by_width(widths, prior.noun, prior.width, plan.power),
     ]
     headline = (
-        f"You need {needed:,.0f} {unit}. If {truth}, that gives at least {percent(wanted)} power to"
+        f"You need {needed:,.0f} {unit}. If {truth}, that gives at least {share(wanted)} power to"
         f" reach evidence of {as_typed(threshold)} to 1 for an effect rather than no effect, under"
         f" {analysis}."
     )

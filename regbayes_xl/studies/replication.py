@@ -1,6 +1,7 @@
 """An original study and its replication."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import ndtri
@@ -177,6 +178,10 @@ def analyse(given: Given) -> Findings:
     answer = Answer(log_bf01, _HYPOTHESES, Side.TWO, towards, shown, 0.5)
     noun = "SD of the prior around the original's estimate"
     priors = PriorRange(answer, Family(pair.evidence, noun, se, se / 10, 30 * se))
+    if log_bf01 > 0 and original:
+        # The null has beaten only this alternative, and the replication may show another effect.
+        beaten = replace(_HYPOTHESES, effect="an effect like the original's")
+        answer = replace(answer, hypotheses=beaten)
     z = pair.z_original
     sceptical, sceptical_words, log_sceptical = _sceptical(pair, shown)
     power, same_size = map(float, regbayes.replication_power(z, alpha, [pair.size_ratio, 1]))
@@ -233,12 +238,22 @@ def analyse(given: Given) -> Findings:
     values = priors.values | pair.pooled.values("effect") | bias.values
     values |= {"log_bf01_sceptical": log_sceptical, "break_even_z": break_even}
     values |= {"replication_power": power, "same_size_power": same_size}
-    paradox = (
-        "The replication lies in the opposite direction. The Bayes factor favours an effect, but is"
-        " no support for the original's." * (towards is Side.LESS and log_bf01 < 0)
-    )
+    warnings = [_paradox(pair, answer), priors.warning]
     sources = [references.BAYARRI_BERGER, references.VERHAGEN, references.PAWEL_HELD]
-    return Findings(headline, paragraph, values, sections, [paradox, priors.warning], sources)
+    return Findings(headline, paragraph, values, sections, warnings, sources)
+
+
+def _paradox(pair: _Pair, answer: Answer) -> str:
+    if answer.log_bf01 < 0:
+        return (
+            "The replication lies in the opposite direction. The Bayes factor favours an effect,"
+            " but is no support for the original's." * (answer.seen is Side.LESS)
+        )
+    which = "a smaller effect" if pair.z > 0 else "an effect in the opposite direction"
+    return (
+        f"By itself the replication points to {which}. The Bayes factor tells against the"
+        " original's estimate, and does not show that there is no effect." * (abs(pair.z) >= 1.96)
+    )
 
 
 def _sceptical(pair: _Pair, shown: Shown) -> tuple[Fact, str, float | None]:

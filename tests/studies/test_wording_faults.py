@@ -200,3 +200,20 @@ def test_a_crossing_by_data_on_the_other_side_is_no_support_for_chance():
 def test_a_counted_share_is_not_written_as_a_bound(counts, shares):
     table = [("", "Yes", "No"), ("Drug", *counts[:2]), ("Placebo", *counts[2:])]
     assert set(re.findall(r"(?:[<>] )?[\d.]+%", run("crosstab", table).headline)) == shares
+
+
+@pytest.mark.parametrize(
+    ("replication", "warning"),
+    [(-0.5, "in the opposite direction"), (0.25, "a smaller effect"), (0.05, None)],
+)
+def test_a_replication_that_contradicts_the_original_does_not_show_no_effect(replication, warning):
+    found = run(
+        "replication", original=1, original_se=0.1, replication=replication, replication_se=0.1
+    )
+    assert "for no effect rather than an effect like the original's" in found.headline
+    said = [each for each in found.warnings if each.startswith("By itself")]
+    assert [warning in each for each in said] == ([True] if warning else [])
+
+
+def test_the_power_wanted_is_given_as_typed():
+    assert "at least 99.99% power" in run("planning-t", effect=0.5, power=0.9999).headline

@@ -11,7 +11,7 @@ from regbayes.numerics.arrays import Floats
 from regbayes_xl.studies.frame import figures
 from regbayes_xl.studies.frame.figures import Axis, Figure, Look, Series
 from regbayes_xl.studies.frame.findings import Fact, Table, Values, text_columns
-from regbayes_xl.wording import as_typed, percent
+from regbayes_xl.wording import as_typed, percent, share
 
 PREREGISTRATION: Final = "For a preregistration"
 _Y_AXIS: Final = Axis("Probability", number_format="0%", limits=(0, 1))
@@ -55,7 +55,7 @@ class Prospects(NamedTuple):
     def warning(self, wanted: float) -> str:
         if self.power >= wanted - 1e-9:
             return ""
-        shortfall = f"{percent(self.power)} power, short of the {percent(wanted)} that you want"
+        shortfall = f"{percent(self.power)} power, short of the {share(wanted)} that you want"
         return f"The planned size has {shortfall}."
 
     def words(self, effect: str, null: str) -> str:

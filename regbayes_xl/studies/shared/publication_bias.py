@@ -58,15 +58,16 @@ def allowed_for(
         bias.fact("the bias"),
         mean.fact("Adjusted mean"),
     ]
+    prior = f"a two-sided normal prior on the mean (SD {about(width)})"
     words = (
         f"{_TITLE} with a selection model (after Iyengar & Greenhouse, 1988), in which a study with"
         f" {'one' if model['tails'] == 1 else 'two'}-tailed p > .05 is published with a uniformly"
-        " distributed relative probability, and with a two-sided normal prior on the mean (SD"
-        f" {about(width)}), {effect.brief}; the adjusted mean was {mean.apa}."
+        f" distributed relative probability, and with {prior}, {effect.brief}; the adjusted mean"
+        f" was {mean.apa}."
     )
     warning = ""
     if answer.log_bf01 <= -math.log(3) < effect.log_bf01:
-        warning = f"{_TITLE}, two-sided, the verdict changes. {effect.brief}."
+        warning = f"{_TITLE}, with {prior}, the verdict changes. {effect.brief}."
     elif bias.log_bf01 <= -math.log(3):
         warning = f"The studies show signs of selection. {bias.brief}."
     logs = {"log_bf01_selection": effect.log_bf01, "log_bf01_bias": bias.log_bf01}
