@@ -48,7 +48,7 @@ def analyse(given: Given) -> Findings:
     answer, estimate = priors.answer, log_ratio(width, side)
     ratio = Interval(math.exp(estimate.median), math.exp(estimate.lower), math.exp(estimate.upper))
     # With an empty cell the data alone set no limit on the ratio.
-    cut = estimate.cut_warning(log_ratio(30, Side.TWO), side) if min(cells) else ""
+    cut = estimate.cut_warning(log_ratio(30, Side.TWO), answer) if min(cells) else ""
 
     first, second = _described(counts)
     relation = by_sign(difference, "higher than", "lower than", "the same as")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -75,10 +76,11 @@ class _Model:
         # Were the mean held to one side, the model would call what is left over heterogeneity.
         self.estimates = regbayes.estimate_meta(*self.data, prior=prior.prior, **self._tau)
         self.shrunken = regbayes.meta_studies(*self.data, prior=prior.prior, **self._tau)
-        self.mean = float(self.estimates.averaged.median)
         self.average = self.reported(self.estimates.averaged)
-
         self._error = float((table.ses**-2.0).sum() ** -0.5)
+        seen = self._as_seen()
+        self.mean, self.seen = float(seen.median), self.reported(seen)
+
         ends = min(self._error / 3, scale / 10), 10 * scale
         family = Family(self.test, prior.noun, prior.width, *ends, points=25)
         self.priors = weighed(
@@ -108,14 +110,21 @@ class _Model:
             f" {about(self.spread)}).{two_sided * (answer.side is not Side.TWO)}"
         )
 
-    @property
-    def warning(self) -> str:
-        width = self.prior.width
-        if abs(self.mean - self.prior.centre) <= 1.5 * width and width >= 2 * self._error:
-            return ""
+    def _as_seen(self) -> Estimate:
+        """The average, or else what the data alone give, if the prior has pulled it away."""
+        own, width = self.estimates.averaged, self.prior.width
+        pooled = np.average(self.data[0], weights=self.data[1] ** -2.0)
+        furthest = max(abs(float(each) - self.prior.centre) for each in (own.median, pooled))
+        if furthest <= 1.5 * width and width >= 2 * self._error:
+            return own
         wide = Normal(1000 * max(float(abs(self.data[0]).max()), self.scale))
         free = regbayes.estimate_meta(*self.data, prior=wide, **self._tau).averaged
-        return self.average.cut_warning(self.reported(free), Side.TWO)
+        return free if self.average.is_moved_from(self.reported(free)) else own
+
+    @property
+    def warning(self) -> str:
+        two_sided, null = replace(self.priors.answer, side=Side.TWO), self.measure.shown(0)
+        return self.average.cut_warning(self.seen, two_sided, (null, null))
 
     @property
     def table(self) -> Table:
@@ -172,9 +181,16 @@ def analyse(given: Given) -> Findings:
     ]
     studies, quantity = counted(count, "study", "studies"), measure.reported or measure.analysed
     where = by_sign(answer.seen.sign, "above", "below", "at")
-    seen = f"Over {studies}, the average {quantity} is {average}, {where} {measure.shown(0):g}"
+    is_pulled = model.seen != average
+    alone = " from the data alone" * is_pulled
+    seen = (
+        f"Over {studies}, the average {quantity}{alone} is {model.seen}, {where}"
+        f" {measure.shown(0):g}"
+    )
     differ = f" On heterogeneity, {spread.brief}." * (count > 1)
-    headline = answer.headline(seen, f"a {answer.sided} {model.prior.on('mean')}") + differ
+    headline = answer.headline(seen, f"a {answer.sided} {model.prior.on('mean')}")
+    # A mean that is held away from the data would pass for heterogeneity.
+    headline += differ * (not is_pulled)
     paragraph = (
         f"We combined {studies} by Bayesian model-averaged meta-analysis (Gronau et al., 2021),"
         f" which weighs a fixed-effect and a random-effects model, with {model.full_prior} The"

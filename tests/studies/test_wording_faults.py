@@ -217,3 +217,31 @@ def test_a_replication_that_contradicts_the_original_does_not_show_no_effect(rep
 
 def test_the_power_wanted_is_given_as_typed():
     assert "at least 99.99% power" in run("planning-t", effect=0.5, power=0.9999).headline
+
+
+FAR_PRIOR = {"prior": "normal", "prior_width": 0.05, "prior_centre": 0.8}
+NEGATIVE_STUDIES = [("study", "d", "se"), ("a", -0.3, 0.05), ("b", -0.35, 0.05), ("c", -0.32, 0.05)]
+
+
+@pytest.mark.parametrize(
+    ("name", "table", "inputs", "null_fits"),
+    [
+        ("effect-estimate", (), {"t_value": 4, "size1": 4000}, False),
+        ("effect-estimate", (), {"t_value": 0.4, "size1": 4000}, True),
+        ("single-study", (), {"hits": 5300, "trials": 10_000}, False),
+        ("single-study", (), {"hits": 5300, "trials": 10_000, "bias": 0.03}, True),
+        ("meta-analysis", NEGATIVE_STUDIES, {}, False),
+    ],
+)
+def test_a_null_that_only_beats_a_misplaced_prior_is_called_a_bad_fit(
+    name, table, inputs, null_fits
+):
+    found = run(name, table, **inputs, **FAR_PRIOR | {"prior_width": 0.02})
+    assert found.values["log_bf01"] > 0
+    assert ("the null fits badly too" in " ".join(found.warnings)) != null_fits
+
+
+def test_a_meta_analysis_leads_with_the_data_when_the_prior_pulls_the_average_away():
+    headline = run("meta-analysis", NEGATIVE_STUDIES, **FAR_PRIOR).headline
+    assert re.search(r"from the data alone is −0\.32\d* \(.*\), below 0\.", headline)
+    assert "effects that differ" not in headline

@@ -147,7 +147,8 @@ class Counts:
         if self.trials and not is_flat:
             free = _free_estimate(self.hits, self.trials)
             has_edge = self.prior.word in ("window", "drawn", "point")
-            cut = self.estimate.cut_warning(free, self.side, has_edge=has_edge)
+            null = self.chance - self.bias, self.chance + self.bias
+            cut = self.estimate.cut_warning(free, self.answer, null, has_edge=has_edge)
         return [self.answer.side_warning(lambda: self.evidence(Side.TWO)), cut, self.priors.warning]
 
     @property

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from regbayes import Estimate, Side
 from regbayes_xl import wording
 from regbayes_xl.studies.frame.findings import Fact, Values
+from regbayes_xl.studies.shared.answer import Answer
 
 
 @dataclass(frozen=True)
@@ -53,13 +54,26 @@ class Interval:
             f"{name}_high": self.upper,
         }
 
-    def cut_warning(self, free: "Interval", side: Side, *, has_edge: bool = False) -> str:
+    def is_moved_from(self, free: "Interval") -> bool:
         """`free` is the estimate under a flat, two-sided prior."""
         moved = max(abs(self.lower - free.lower), abs(self.upper - free.upper))
-        if moved <= 0.25 * (free.upper - free.lower):
+        return moved > 0.25 * (free.upper - free.lower)
+
+    def cut_warning(
+        self,
+        free: "Interval",
+        answer: Answer,
+        null: tuple[float, float] = (0, 0),
+        *,
+        has_edge: bool = False,
+    ) -> str:
+        """`null` has the ends of the null hypothesis."""
+        if not self.is_moved_from(free):
             return ""
-        verb = "cuts off" if has_edge or side is not Side.TWO else "holds back"
+        verb = "cuts off" if has_edge or answer.side is not Side.TWO else "holds back"
+        is_outside = free.upper < null[0] or free.lower > null[1]
+        by_default = " So the Bayes factor tells against this prior, but the null fits badly too."
         return (
             f"The prior {verb} the estimate: its 95% interval is {self.ends}, where the data alone"
             f" give {free.ends}."
-        )
+        ) + by_default * (is_outside and answer.log_bf01 > 0 and not answer.against_side)

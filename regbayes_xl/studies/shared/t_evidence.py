@@ -39,7 +39,7 @@ def t_tested(
         f"t({data.df:,.0f}) = {decimals(data.t)}",
         regbayes.log_p_value_t(data.t, data.df, side=side),
         f"{priors.answer.sided} {prior.on(STANDARDISED)}",
-        Size(STANDARDISED, own, own.cut_warning(free, side)),
+        Size(STANDARDISED, own, own.cut_warning(free, priors.answer)),
         _INFORMED if prior.word != "cauchy" or prior.centre else _DEFAULT,
     )
 
@@ -66,6 +66,6 @@ def estimate_tested(
         f"{symbol} = {decimals(score)}",
         log_p,
         f"{priors.answer.sided} {prior.on('effect')}",
-        Size("effect", own, own.cut_warning(free, side, has_edge=prior.word == "window")),
+        Size("effect", own, own.cut_warning(free, priors.answer, has_edge=prior.word == "window")),
         Method(f"a {'t' if df else 'normal'} likelihood (Dienes, 2014)", references.DIENES),
     )
