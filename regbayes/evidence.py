@@ -15,6 +15,7 @@ from regbayes.numerics.arrays import (
     floats,
     how_many,
     in_blocks,
+    once_for_each_pair,
     shown_numbers,
     take,
 )
@@ -110,7 +111,8 @@ def weigh(
     """ln BF01 of a null that is flat on null ± bias, against the prior on the rest of `side`."""
     margin = checks.not_negative("bias", bias)
     prior = placed(prior, null, likelihood, margin)
-    log_mass, log_bf01 = in_blocks(_weigh_block, likelihood, null, prior, side, margin)
+    run = once_for_each_pair if isinstance(prior, SmoothPrior) else in_blocks
+    log_mass, log_bf01 = run(_weigh_block, likelihood, null, prior, side, margin)
     require_mass(log_mass)
     return checks.converged(log_bf01)
 

@@ -14,6 +14,7 @@ Item = TypeVar("Item")
 
 # Temporaries of this many doubles stay in the processor's cache.
 CACHE_ROWS = 8192
+_MANY_ROWS = 1000
 # Once glibc has freed a block this large, it reuses temporaries' memory and stops handing it back
 # to the system, which took half the time of an integral (see M_MMAP_THRESHOLD in mallopt(3)).
 np.empty(2**21)
@@ -100,6 +101,19 @@ def in_blocks(compute: Callable[..., Any], *items: object, size: int = CACHE_ROW
             ):
                 target[block] = part
     return result.reshape(result.shape[:-1] + shape)
+
+
+def once_for_each_pair(compute: Callable[..., Any], *items: object) -> Floats:
+    """`in_blocks` for costly rows. Small counts, which cost the most, often repeat in a table."""
+    arrays = arrays_in(*items)
+    if not 0 < len(arrays) <= 2 or (pairs := arrays[0] + 1j * arrays[-1]).size < _MANY_ROWS:
+        return in_blocks(compute, *items)
+    _, first, which = np.unique(pairs, return_index=True, return_inverse=True)
+    # In their own order, since a block of small counts alone would outgrow the cache.
+    order = first.argsort()
+    rows = np.unravel_index(first[order], pairs.shape)
+    distinct = (_mapped(item, lambda a: np.broadcast_to(a, pairs.shape)[rows]) for item in items)
+    return in_blocks(compute, *distinct)[..., order.argsort()[which.reshape(pairs.shape)]]
 
 
 def row_by_row(compute: Callable[..., Any], *items: object) -> Floats:

@@ -139,3 +139,19 @@ def test_no_trials_are_no_evidence(family):
     assert (
         bayes_factor(0, 0, 0.25, prior=make(family, 0.1, 0.3), side="greater", bias=0.01).bf01 == 1
     )
+
+
+def test_rows_that_repeat_each_get_their_own_answer():
+    generator = np.random.default_rng(0)
+    hits, trials = generator.integers(0, 20, (300, 1)), generator.integers(20, 30, 8)
+    curve = stats.beta(hits + 1, trials - hits + 1)
+    mean = (curve.cdf(0.7) - curve.cdf(0.3)) / 0.4 / (trials + 1)
+    found = bayes_factor(hits, trials, prior=regbayes.Window(0.2)).bf01
+    assert found == pytest.approx(stats.binom.pmf(hits, trials, 0.5) / mean, rel=1e-9)
+
+
+def test_among_rows_that_repeat_only_the_bad_ones_are_blamed():
+    centres = np.tile([0.6, 0.2, 0.7], 500)
+    with pytest.raises(regbayes.InputError, match="no mass") as raised:
+        bayes_factor(7, 10, prior=regbayes.Window(0.1, centres), side="greater")
+    assert np.array_equal(raised.value.rows, centres == 0.2)
