@@ -4,8 +4,7 @@ from typing import Final
 
 from regbayes_xl.templates.sheets import Options
 
-# Column widths follow this font. Linux often has nothing as narrow as Calibri, and a page would
-# then outgrow the screen. A scheme would bring back the theme's font.
+# Column widths follow this font. A scheme would bring back the theme's.
 FONT: Final[Options] = {"font_name": "Arial", "font_size": 10, "font_scheme": "none"}
 
 NAVY: Final = "#17365D"
