@@ -42,6 +42,16 @@ def unpack(table: Table, form: Form) -> None:
     for each in found:
         is_alone = [other.packing for other in found].count(each.packing) == 1
         _split(table, each, _names(each, form, others, is_alone))
+        if is_alone and each.packing is FRACTION and _counts_a_part(form.roles[0]):
+            _keep_own_total(table, form, each.at)
+
+
+def _keep_own_total(table: Table, form: Form, at: int) -> None:
+    """The 5 of 5/20 is out of 20, whatever another column of trials may hold."""
+    parts = filter(_counts_a_part, form.roles)
+    if any(at in (_chosen(table, role) or table.candidates(role)) for role in parts):
+        totals = {role.name: f"#{table.width}" for role in form.roles if rank(role, "total")}
+        table.choices = replace(table.choices, columns={**totals, **table.choices.columns})
 
 
 def _chosen(table: Table, role: Role) -> list[int]:

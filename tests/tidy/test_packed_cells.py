@@ -28,6 +28,7 @@ def table(header, row, rows):
         ("Study,Hits,Trials", "{},{} (25%),{}"),
         ('Study,"Events, n (%)",N', "{},{} (25.0),{}"),
         ("Study,Female n/N,Correct,Flips", "{},3/9,{},{}"),
+        ("Study,Correct n/N,Trials", "{},{}/{},2000"),
         ("Study,M/F,Hits,Trials", "{},3/9,{},{}"),
         ("Table 2. Results\nStudy,n/N", "{},{}/{}"),
     ],
