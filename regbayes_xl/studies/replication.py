@@ -249,11 +249,13 @@ def _paradox(pair: _Pair, answer: Answer) -> str:
             "The replication lies in the opposite direction. The Bayes factor favours an effect,"
             " but is no support for the original's." * (answer.seen is Side.LESS)
         )
-    which = "a smaller effect" if pair.z > 0 else "an effect in the opposite direction"
+    original, _, replication, _ = pair.facing
+    which = "a smaller effect" if 0 < replication < original else "an effect"
+    opposite = " in the opposite direction" * (answer.seen is Side.LESS)
     return (
-        f"By itself the replication points to {which}. The Bayes factor tells against the"
-        " original's estimate, and does not show that there is no effect." * (abs(pair.z) >= 1.96)
-    )
+        f"By itself the replication points to {which}{opposite}. The Bayes factor says that zero"
+        " predicted it better than the original did, not that there is no effect."
+    ) * (abs(pair.z) >= 1.96)
 
 
 def _sceptical(pair: _Pair, shown: Shown) -> tuple[Fact, str, float | None]:

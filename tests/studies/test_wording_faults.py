@@ -215,6 +215,16 @@ def test_a_replication_that_contradicts_the_original_does_not_show_no_effect(rep
     assert [warning in each for each in said] == ([True] if warning else [])
 
 
+@pytest.mark.parametrize(("original", "replication"), [(0.1, 0.21), (-0.1, -0.21), (0, -0.21)])
+def test_beside_a_vague_original_a_replication_is_not_called_smaller_or_opposite(
+    original, replication
+):
+    studies = {"original": original, "replication": replication}
+    found = run("replication", original_se=10, replication_se=0.1, **studies)
+    assert found.values["log_bf01"] > 0
+    assert found.warnings[0].startswith("By itself the replication points to an effect. ")
+
+
 def test_the_power_wanted_is_given_as_typed():
     assert "at least 99.99% power" in run("planning-t", effect=0.5, power=0.9999).headline
 
