@@ -69,9 +69,6 @@ class Groups:
         trials = (self.kernel.up + self.kernel.down).max() + 1
         return float(2 * np.cosh(log_odds / 2) / np.sqrt(trials))
 
-    def _at(self, mu: Floats) -> Shifted:
-        return Shifted(self.kernel, mu[..., None] - self.effects)
-
     def log_each(self, mu: Floats, tau: Floats) -> Floats:
         means, spreads = (array.ravel() for array in np.broadcast_arrays(mu, tau))
         return log_averages(self.kernel, self.effects, means, spreads).reshape(*mu.shape, -1)
@@ -87,5 +84,5 @@ class Groups:
 
     def slopes(self, mu: Floats, tau: Floats) -> tuple[Floats, Floats]:
         """Each group's score and information about μ, approximately. They only guide the search."""
-        top = peak(floats(0), tau[..., None], self._at(mu))
+        top = peak(floats(0), tau[..., None], Shifted(self.kernel, mu[..., None] - self.effects))
         return top.score, top.information / (1 + tau[..., None] ** 2 * top.information)

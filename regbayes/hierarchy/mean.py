@@ -63,7 +63,11 @@ class MeanPrior(Rows):
         """The posterior at each τ, before it is normalised."""
 
         def log_f(row: Index, anchor: Place, offset: Floats) -> Floats:
-            return self[row].log_at(anchor, offset) + slices[row].log_at(anchor, offset)
+            return log_joint(anchor, offset, slices[row], self[row])
 
         features, ends = self.features(slices.mode, slices.width), self.interval(*slices.bounds())
         return log_f, mesh(log_f, features, *ends, len(slices.mode), slices.tolerance)
+
+
+def log_joint(anchor: Place, offset: Floats, slices: Slices, mean: MeanPrior) -> Floats:
+    return mean.log_at(anchor, offset) + slices.log_at(anchor, offset)

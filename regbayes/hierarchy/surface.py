@@ -12,7 +12,7 @@ import numpy as np
 from numpy.polynomial.chebyshev import chebvander
 
 from regbayes.hierarchy.counts import Groups
-from regbayes.hierarchy.mean import MeanPrior, Slices, limits
+from regbayes.hierarchy.mean import MeanPrior, Slices, limits, log_joint
 from regbayes.numerics.arrays import Floats, floats
 from regbayes.numerics.bells import log_bell_integral
 from regbayes.numerics.chebyshev import (
@@ -71,14 +71,10 @@ class Polynomials(Slices):
             return super().log_marginal(mean)
         # The posterior is log-concave and uncut, so a Hermite rule nearly always settles it.
         [bell], every = mean.features(self.mode, self.width), np.ones(len(self.mode), bool)
-        found = log_bell_integral(_log_joint, (self, mean), bell, every, (8, 12, 24), 1e-9)
+        found = log_bell_integral(log_joint, (self, mean), bell, every, (8, 12, 24), 1e-9)
         if len(rows := np.flatnonzero(np.isnan(found))):
             found[rows] = Slices.log_marginal(self[rows], mean[rows])
         return found
-
-
-def _log_joint(anchor: Place, offset: Floats, slices: Slices, mean: MeanPrior) -> Floats:
-    return slices.log_at(anchor, offset) + mean.log_at(anchor, offset)
 
 
 class _Bell(NamedTuple):

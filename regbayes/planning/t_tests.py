@@ -189,7 +189,9 @@ def _sketch(sizes: Floats, design: _Design, levels: Floats) -> tuple[Floats, Flo
         around = np.clip(peak[rows, None] + np.arange(-1, 2), 0, grid.shape[1] - 1)
         x, lowest = minimum(
             lambda *each: -_log_bf01(*each),
-            *(grid[rows[:, None], around], sizes[rows], design[rows]),
+            grid[rows[:, None], around],
+            sizes[rows],
+            design[rows],
             matters=lambda own, x, depths: in_doubt(rows[own], x, -depths),
         )
         grid[rows, peak[rows]], values[rows, peak[rows]] = x, -lowest

@@ -72,8 +72,8 @@ class Interval:
             return ""
         verb = "cuts off" if has_edge or answer.side is not Side.TWO else "holds back"
         is_outside = free.upper < null[0] or free.lower > null[1]
-        by_default = " So the Bayes factor tells against this prior, but the null fits badly too."
+        both_fail = " So the Bayes factor tells against this prior, but the null fits badly too."
         return (
             f"The prior {verb} the estimate: its 95% interval is {self.ends}, where the data alone"
             f" give {free.ends}."
-        ) + by_default * (is_outside and answer.log_bf01 > 0 and not answer.against_side)
+        ) + both_fail * (is_outside and answer.log_bf01 > 0 and not answer.against_side)
