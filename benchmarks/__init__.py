@@ -1,5 +1,5 @@
-"""Timings. numpy gets one thread, as in our own processes: idle ones would count as work."""
+"""Timings. Every tool gets one thread: idle ones would count as work."""
 
-from regbayes_xl.threads import use_one_thread
+import os
 
-use_one_thread()
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
