@@ -1,7 +1,8 @@
 """What a table's rows and columns mean. One set of rules reads a pasted table and a file."""
 
 from regbayes_xl.tidy.categories import CATEGORIES, Categories
-from regbayes_xl.tidy.choices import Account, Answer, Choices, Option, Question, Role
+from regbayes_xl.tidy.choices import Account, Answer, Ask, Choices, Option, Question, Role
+from regbayes_xl.tidy.codebook import KINDS, Codebook, Variable
 from regbayes_xl.tidy.counts import (
     COUNT_LOG,
     COUNT_ROWS,
@@ -10,6 +11,8 @@ from regbayes_xl.tidy.counts import (
     CountRows,
     TwoGroupCounts,
 )
+from regbayes_xl.tidy.data import Factor, Factorial, Measure, Measures, Predictors, Summaries
+from regbayes_xl.tidy.describing import Described, describe
 from regbayes_xl.tidy.effects import EFFECTS, Effects
 from regbayes_xl.tidy.group_summaries import GROUP_SUMMARIES, GroupSummaries
 from regbayes_xl.tidy.pairs import PAIRS, Pairs
@@ -24,20 +27,29 @@ __all__ = [
     "COUNT_ROWS",
     "EFFECTS",
     "GROUP_SUMMARIES",
+    "KINDS",
     "PAIRS",
     "PRINTED_RESULTS",
     "SCORES",
     "TWO_GROUP_COUNTS",
     "Account",
     "Answer",
+    "Ask",
     "Categories",
     "Choices",
+    "Codebook",
     "CountLog",
     "CountRows",
+    "Described",
     "Effects",
+    "Factor",
+    "Factorial",
     "GroupSummaries",
+    "Measure",
+    "Measures",
     "Option",
     "Pairs",
+    "Predictors",
     "Printed",
     "PrintedResults",
     "Question",
@@ -46,7 +58,10 @@ __all__ = [
     "Shape",
     "Statistic",
     "Status",
+    "Summaries",
     "TwoGroupCounts",
+    "Variable",
+    "describe",
     "headers",
     "values_under",
 ]

@@ -62,6 +62,10 @@ class Categories:
     column_names: list[str]
     counts: Floats
     account: Account
+    # The same people answered twice: the table is square, with its categories in one order.
+    paired: bool = False
+    # For one variable, from a column of the table, on any scale.
+    expected: Floats | None = None
 
 
 def _categories(table: Table) -> Categories:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Final, Literal
+from typing import Final, Literal, NamedTuple
 
 from regbayes_xl.problems import UserError
 
@@ -20,6 +20,7 @@ class Role:
     headers: tuple[str, ...] = ()
     kind: Literal["label", "count", "number", "text"] = "label"
     endings: tuple[str, ...] = ()
+    several: bool = False
 
     @property
     def words(self) -> str:
@@ -61,19 +62,33 @@ class Choices:
 
 @dataclass(frozen=True)
 class Answer:
-    kind: Literal["column", "where", "set", "sheet"]
+    """On the command line, it is `--{kind} {statement}`. A filter or a sheet may have no `name`."""
+
+    kind: Literal["column", "where", "set", "missing", "sheet"]
     name: str
     value: str
     meaning: str
 
+    @property
+    def statement(self) -> str:
+        return f"{self.name}={self.value}" if self.name else self.value
+
+
+class Ask(NamedTuple):
+    """One doubt. Each of its answers settles it, and they run from the likeliest."""
+
+    cause: str
+    answers: Sequence[Answer]
+
 
 class Question(UserError):
-    """The table can mean more than one thing. Each answer settles it; the first is likeliest."""
+    """The table can mean more than one thing. It needs one answer to each of the `asks`."""
 
-    def __init__(self, cause: str, answers: Sequence[Answer]) -> None:
-        super().__init__(cause)
-        self.cause = cause
-        self.answers = list(answers)
+    def __init__(self, cause: str, answers: Sequence[Answer], *more: Ask) -> None:
+        self.asks = [Ask(cause, list(answers)), *more]
+        self.cause = " ".join(ask.cause for ask in self.asks)
+        self.answers = [answer for ask in self.asks for answer in ask.answers]
+        super().__init__(self.cause)
 
 
 @dataclass(frozen=True)

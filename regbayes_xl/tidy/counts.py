@@ -66,6 +66,9 @@ class TwoGroupCounts:
     hits: Floats
     trials: Floats
     account: Account
+    outcome: str = ""
+    # The name of the column of time at risk, if `trials` holds that.
+    exposure: str = ""
 
 
 def _totals(hits: Floats, trials: Floats) -> str:

@@ -64,6 +64,9 @@ class Scores:
     second: Floats | None
     order: Mask | None
     account: Account
+    # The names of the score and of the groups' column, where the table has them.
+    outcome: str = ""
+    factor: str = ""
 
 
 def _scores(table: Table) -> Scores:

@@ -104,6 +104,24 @@ class Text(Kind[str]):
         return text.strip()
 
 
+@dataclass(frozen=True)
+class Texts(Kind[tuple[str, ...]]):
+    """A stack of cells on the sheet, of which any may be blank."""
+
+    rule: str = "Type at most 2,000 characters in each cell."
+
+    def read(self, typed: object) -> tuple[str, ...]:
+        items = typed if isinstance(typed, list | tuple) else [typed]
+        texts = [
+            each.strip() if isinstance(each, str) else Text().read(each)
+            for each in items
+            if each is not None
+        ]
+        if any(len(text) > 2000 for text in texts):
+            raise ValueError(self.rule)
+        return tuple(filter(None, texts))
+
+
 NUMBER: Final = Number("Type a number.")
 POSITIVE: Final = Number("Type a number above 0.", low=0, strictly=True)
 NOT_NEGATIVE: Final = Number("Type a number, 0 or more.", low=0)

@@ -14,7 +14,7 @@ from regbayes_xl.studies.frame.findings import Findings, Prose
 from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import BadInput
 from regbayes_xl.studies.frame.study import CONDITIONS, Study
-from regbayes_xl.tidy import Account, Answer, Choices, Question
+from regbayes_xl.tidy import Account, Answer, Choices, Codebook, Question
 from regbayes_xl.values import Grid
 from regbayes_xl.wording import with_powers_of_ten
 
@@ -40,6 +40,7 @@ class Outcome:
     refused: dict[str, object] = field(default_factory=dict)
     findings: Findings | None = None
     error: UserError | None = None
+    codebook: Codebook = field(default_factory=Codebook)
 
     @property
     def title(self) -> str:
@@ -79,7 +80,9 @@ def _is_filled(value: object) -> bool:
     return not all(map(is_blank, value if isinstance(value, list) else [value]))
 
 
-def evaluate(study: Study, inputs: Mapping[str, object], table: Grid) -> Outcome:
+def evaluate(
+    study: Study, inputs: Mapping[str, object], table: Grid, codebook: Codebook | None = None
+) -> Outcome:
     typed, faults = {}, {}
     for name, entry in study.inputs.items():
         value = inputs.get(name)
@@ -92,9 +95,10 @@ def evaluate(study: Study, inputs: Mapping[str, object], table: Grid) -> Outcome
     is_example = not pasted and not any(study.inputs[name].datum for name in (*typed, *faults))
     grid = table if pasted else study.example_grid if is_example else []
     example = study.example.inputs if is_example else {}
-    choices = study.choices({**example, **typed})
+    choices = study.choices({**example, **typed}, codebook)
     given = Given(typed, example, grid, choices)
     outcome = Outcome(study, typed, grid, choices, is_example, given, faults)
+    outcome.codebook = codebook or Codebook()
     outcome.refused = {name: inputs[name] for name in faults}
     try:
         for name, reason in faults.items():
@@ -119,13 +123,20 @@ def evaluate(study: Study, inputs: Mapping[str, object], table: Grid) -> Outcome
 _last: list[tuple[tuple[object, ...], Outcome]] = []
 
 
-def evaluate_again(study: Study, inputs: Mapping[str, object], table: Grid) -> Outcome:
+def evaluate_again(
+    study: Study, inputs: Mapping[str, object], table: Grid, codebook: Codebook | None = None
+) -> Outcome:
     """Remembers one run: an export calculates the sheet, and then asks for the same findings."""
     filled = {name: repr(value) for name, value in inputs.items() if _is_filled(value)}
     # Whole columns arrive with a blank row at the end, and a saved sheet without one.
-    key = (study.name, filled, table[: filled_height(table)] if study.shape else None)
+    key = (
+        study.name,
+        filled,
+        codebook or Codebook(),
+        table[: filled_height(table)] if study.shape else None,
+    )
     if not _last or _last[0][0] != key:
-        _last[:] = [(key, evaluate(study, inputs, table))]
+        _last[:] = [(key, evaluate(study, inputs, table, codebook))]
     return _last[0][1]
 
 

@@ -8,12 +8,13 @@ from typing import Any, Final, NamedTuple
 from regbayes_xl.problems import UserError
 from regbayes_xl.studies.frame.findings import Findings
 from regbayes_xl.studies.frame.given import Given
-from regbayes_xl.studies.frame.inputs import Choice, Input, Text
-from regbayes_xl.tidy import Choices, Shape
+from regbayes_xl.studies.frame.inputs import Choice, Input, Text, Texts
+from regbayes_xl.tidy import Choices, Codebook, Shape
 from regbayes_xl.values import Grid
 
 # The name of a figure that stands beside the inputs that are lists, and in no report.
 LISTS: Final = "lists"
+WHERE: Final = Input("where", "Keep rows where", "Such as rt>200, acc=1 or diet!=C.", Texts())
 CONDITIONS: Final = tuple(
     (
         Input(f"where_column{suffix}", "  and" if suffix else "Column", "A header.", Text()),
@@ -60,10 +61,15 @@ class Study:
         return Input("title", "Title", "The name of your study.", Text(), self.title)
 
     @cached_property
-    def column_inputs(self) -> dict[str, Input[str]]:
+    def column_inputs(self) -> dict[str, Input[Any]]:
         """By role."""
         return {
-            role.name: Input(f"column_{role.name}", role.label, "A header, or #3.", Text())
+            role.name: Input(
+                f"column_{role.name}",
+                role.label,
+                "A header, or #3.",
+                Texts() if role.several else Text(),
+            )
             for role in (self.shape.roles if self.shape else ())
         }
 
@@ -87,6 +93,7 @@ class Study:
     def inputs(self) -> dict[str, Input[Any]]:
         groups = (*self.groups, self.lists, *self.table_groups)
         entries = [self.title_input, *(entry for group in groups for entry in group.inputs)]
+        entries += [WHERE] if self.shape else []
         named = {entry.name: entry for entry in entries}
         if len(named) < len(entries):
             raise ValueError(f"{self.name} has two inputs of one name.")
@@ -106,14 +113,21 @@ class Study:
                 known = ", ".join(usual)
                 raise UserError(f"{self.name} has no input named {name!r}. It has: {known}.")
 
-    def choices(self, typed: Mapping[str, Any]) -> Choices:
+    def choices(self, typed: Mapping[str, Any], codebook: Codebook | None = None) -> Choices:
         """How to read the table."""
+        codebook = codebook or Codebook()
+        filters = [
+            text.partition("=")[::2] for text in (*codebook.where, *typed.get(WHERE.name, ()))
+        ]
+        if codebook.participant not in ("", "none"):
+            typed = {"column_participant": codebook.participant, **typed}
         return Choices(
             {role: typed[e.name] for role, e in self.column_inputs.items() if e.name in typed},
             [
                 (typed[column.name], typed[value.name])
                 for column, value in CONDITIONS
                 if column.name in typed and value.name in typed
-            ],
+            ]
+            + filters,
             {entry.name: typed[entry.name] for entry in self.option_inputs if entry.name in typed},
         )
