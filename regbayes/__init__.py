@@ -26,6 +26,13 @@ from regbayes.effects.t_tests import (
     estimate_t,
     t_densities,
 )
+from regbayes.effects.welch import (
+    bayes_factor_welch,
+    bayes_factor_welch_interval,
+    estimate_welch,
+    welch_densities,
+    welch_statistic,
+)
 from regbayes.errors import ConvergenceError, InputError, KindError, RegbayesError
 from regbayes.estimates import Densities, Estimate
 from regbayes.evidence import Evidence, posterior_null
@@ -114,6 +121,8 @@ __all__ = [
     "bayes_factor_t",
     "bayes_factor_t_interval",
     "bayes_factor_table",
+    "bayes_factor_welch",
+    "bayes_factor_welch_interval",
     "crossings",
     "estimate_ab",
     "estimate_anova",
@@ -128,6 +137,7 @@ __all__ = [
     "estimate_regression",
     "estimate_t",
     "estimate_table",
+    "estimate_welch",
     "evidence_power",
     "f_statistic",
     "group_average",
@@ -162,4 +172,6 @@ __all__ = [
     "trials_needed",
     "verdict",
     "verdict_region",
+    "welch_densities",
+    "welch_statistic",
 ]

@@ -1,8 +1,10 @@
 """Meta-analysis that allows for publication bias.
 
-Eight models have equal prior weight: with or without a mean, heterogeneity and selection.
+Eight models have equal prior weight: with or without a mean, heterogeneity and selection. Unless
+one rule of selection is named, five share the weight of each model that has selection.
 """
 
+import math
 from functools import lru_cache
 from typing import Final
 
@@ -25,7 +27,7 @@ from regbayes.hierarchy.posterior import (
     log_sum,
     mean_posterior,
 )
-from regbayes.hierarchy.selection import Selected
+from regbayes.hierarchy.selection import Rule, Selected, usual_rules
 from regbayes.hierarchy.spread import Model, SpreadIntegral, SpreadPrior
 from regbayes.numerics.arrays import Floats
 from regbayes.numerics.distributions import mixture_quantiles
@@ -45,20 +47,20 @@ class _Models:
     ) -> None:
         self.mean = MeanPrior(Normal(width, 0), Side.TWO)
         prior = SpreadPrior("invgamma", np.array([spread]))
-        models: list[Model] = [Estimates(effects, ses), Selected(effects, ses, int(tails), alpha)]
+        rules = [Rule(int(tails), alpha)] if tails else usual_rules(alpha)
+        models: list[tuple[Model, float]] = [(Estimates(effects, ses), 0.0)]
+        models += [(Selected(effects, ses, rule), -math.log(len(rules))) for rule in rules]
         self.with_mean: list[Nodes] = []
-        log_nulls = []
-        for model in models:
-            self.with_mean += (
-                fixed_node(model, self.mean),
-                SpreadPosterior(model, self.mean, prior).nodes,
-            )
-            log_nulls += [
+        found = []
+        for model, log_share in models:
+            own = fixed_node(model, self.mean), SpreadPosterior(model, self.mean, prior).nodes
+            self.with_mean += [each._replace(log_prior=each.log_prior + log_share) for each in own]
+            log_nulls = (
                 model.log_no_mean(np.zeros(1))[0],
                 SpreadIntegral(model, None, prior).mesh().log_total[0],
-            ]
-        log_effects = [log_sum(nodes.log_joint) for nodes in self.with_mean]
-        self.log_marginals = np.reshape([log_nulls, log_effects], (2, 2, 2))
+            )
+            found.append(log_share + np.array([log_nulls, [log_sum(n.log_joint) for n in own]]))
+        self.log_marginals = np.stack([found[0], log_sum(np.array(found[1:]))], axis=1)
 
 
 # A sheet asks all three tests, and the estimate, of the same data.
@@ -72,7 +74,7 @@ def _settings(
     ses: Floats, tails: ArrayLike, alpha: ArrayLike, width: ArrayLike, spread: ArrayLike
 ) -> tuple[Floats, ...]:
     sides, cut = checks.number("tails", tails), checks.probability("alpha", alpha)
-    checks.require((sides == 1) | (sides == 2), "tails", sides, "must be 1 or 2")
+    checks.require(np.isin(sides, (-1, 0, 1, 2)), "tails", sides, "must be 2, 1, -1 or left out")
     checks.require((cut >= MIN_ALPHA) & (cut <= 0.5), "alpha", cut, "must be from 1E-08 to 0.5")
     return sides, cut, inputs.scale("width", width, ses), inputs.scale("spread", spread, ses)
 
@@ -82,7 +84,7 @@ def bayes_factor_meta_selection(
     ses: ArrayLike,
     *,
     test: str = "effect",
-    tails: ArrayLike = 2,
+    tails: ArrayLike = 0,
     alpha: ArrayLike = 0.05,
     width: ArrayLike = 1.0,
     spread: ArrayLike = DEFAULT_SPREAD,
@@ -96,7 +98,9 @@ def bayes_factor_meta_selection(
     test : {"effect", "bias", "heterogeneity"}, optional
         The null: a mean of 0, no selection, or τ = 0. Each averages over the other two questions.
     tails : array_like, optional
-        With 2, a result in either direction can be significant; with 1, only a positive one.
+        With 2, a result in either direction can be significant; with 1, only a positive one;
+        with -1, only a negative one. The default, 0, averages five rules: two tails at `alpha`, and
+        each direction at `alpha` and at half of it.
     alpha : array_like, optional
         The p-value up to which a study is significant.
     width : array_like, optional
@@ -112,7 +116,7 @@ def bayes_factor_meta_selection(
     --------
     >>> effects, ses = [0.25, 0.41, 0.21, 0.33], [0.12, 0.2, 0.1, 0.15]
     >>> print(f"{regbayes.bayes_factor_meta_selection(effects, ses, test='bias').bf10:.1f}")
-    22.7
+    28.1
     """
     sizes, errors = inputs.studies(effects, ses)
     axis = TESTS.index(checks.word("test", test, TESTS))
@@ -134,7 +138,7 @@ def estimate_meta_selection(
     effects: ArrayLike,
     ses: ArrayLike,
     *,
-    tails: int = 2,
+    tails: int = 0,
     alpha: float = 0.05,
     width: float = 1.0,
     spread: float = DEFAULT_SPREAD,
@@ -160,7 +164,7 @@ def estimate_meta_selection(
     --------
     >>> found = regbayes.estimate_meta_selection([0.25, 0.41, 0.21, 0.33], [0.12, 0.2, 0.1, 0.15])
     >>> print("{:.2f} [{:.2f}, {:.2f}]".format(*found))
-    0.17 [0.03, 0.35]
+    0.17 [-0.09, 0.36]
     """
     sizes, errors = inputs.studies(effects, ses)
     settings, probabilities = _settings(errors, tails, alpha, width, spread), central(level)

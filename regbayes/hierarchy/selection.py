@@ -6,7 +6,7 @@ gains the factor ω, and every study's is divided by power + ω (1 - power), its
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Final
+from typing import Final, NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
@@ -39,18 +39,32 @@ def _condensed(ses: Floats, copies: Floats) -> tuple[Floats, Floats]:
     return nodes, weights
 
 
+class Rule(NamedTuple):
+    """What counts as significant. `tails` is 2, or else the sign of the one tail."""
+
+    tails: int
+    alpha: float
+
+
+def usual_rules(alpha: float) -> list[Rule]:
+    """Two tails alone cannot explain why every published study points the same way."""
+    one_tailed = [Rule(sign, cut) for sign in (1, -1) for cut in (alpha, alpha / 2)]
+    return [Rule(2, alpha), *one_tailed]
+
+
 class Selected:
     tolerance = 1e-7
 
-    def __init__(self, effects: Floats, ses: Floats, tails: int, alpha: float) -> None:
+    def __init__(self, effects: Floats, ses: Floats, rule: Rule) -> None:
         self._unselected = Estimates(effects, ses)
         self.effects, self.variances = effects, ses**2
-        critical_z = -ndtri(alpha / tails)
-        failures = int(np.sum((effects if tails == 1 else abs(effects)) < critical_z * ses))
+        signs = (1, -1) if rule.tails == 2 else (rule.tails,)
+        critical_z = -ndtri(rule.alpha / len(signs))
+        failures = int(np.sum(np.outer(signs, effects).max(axis=0) < critical_z * ses))
         distinct, copies = np.unique(ses, return_counts=True)
         self._whole, self._condensed = (
-            remembering(SelectionWeight(*rule, tails, critical_z, failures).log_at)
-            for rule in ((distinct, floats(copies)), _condensed(distinct, floats(copies)))
+            remembering(SelectionWeight(*errors, signs, critical_z, failures).log_at)
+            for errors in ((distinct, floats(copies)), _condensed(distinct, floats(copies)))
         )
 
     def slices(self, tau: Floats) -> "_Weighted":

@@ -5,15 +5,35 @@ from dataclasses import dataclass
 from typing import Final
 
 import numpy as np
-from scipy.special import expit, log_ndtr, ndtr
+from scipy.special import log_ndtr, ndtr
 
 from regbayes.numerics.arrays import Floats, Index, floats, in_blocks
 from regbayes.numerics.places import Place, place
 from regbayes.numerics.quadrature import Feature, mesh
 
-FEW_STUDIES: Final = 40
+FEW_STUDIES: Final = 64
 _BLOCK_CELLS: Final = 2**15
 _LEAST_POWER: Final = 1e-6
+_LOG_LARGEST: Final = 600.0
+_TINY: Final = 1e-290
+
+
+def _step(count: int) -> float:
+    return float((3 + count / 2.5) ** -0.5)
+
+
+def _product_terms(slopes: Floats) -> Floats:
+    """The coefficients of Π(1 + slope x), for each column."""
+    terms = np.zeros((len(slopes) + 1, slopes.shape[1]))
+    terms[0] = 1
+    for at, own in enumerate(slopes, 1):
+        terms[1 : at + 1] += own * terms[:at]
+    terms[terms < _TINY] = 0  # Subnormal numbers are slow.
+    return terms
+
+
+def _within_doubles(logs: Floats) -> Floats:
+    return np.where(logs > math.log(_TINY), np.exp(np.clip(logs, -700, _LOG_LARGEST)), 0)
 
 
 @dataclass(frozen=True)
@@ -22,7 +42,7 @@ class SelectionWeight:
 
     ses: Floats
     copies: Floats
-    tails: int
+    signs: tuple[int, ...]  # Of the effects that can be significant.
     critical_z: float
     failures: int
 
@@ -33,37 +53,66 @@ class SelectionWeight:
     def _log_block(self, mu: Floats, tau: Floats) -> Floats:
         ses = self.ses[:, None]
         sd = np.sqrt(ses**2 + tau**2)
-        scores = [(sign * mu - self.critical_z * ses) / sd for sign in (1, -1)[: self.tails]]
+        scores = [(sign * mu - self.critical_z * ses) / sd for sign in self.signs]
         power = np.minimum(sum(map(ndtr, scores), floats(0)), 1)
-        count = round(self.copies.sum())
-        few = count <= FEW_STUDIES
-        # The product of a few studies' powers must not underflow.
-        faint = power.min(axis=0) < (math.exp(-600 / max(count, 10)) if few else _LEAST_POWER)
-        result = np.empty(len(mu))
-        if not faint.all():
-            result[~faint] = (self._by_polynomial if few else self._over_omega)(power[:, ~faint])
-        if faint.any():
+        result, few = np.full(len(mu), np.nan), self.copies.sum() <= FEW_STUDIES
+        if few:
+            result = self._by_polynomial(power)
+        elif (usual := power.min(axis=0) >= _LEAST_POWER).any():
+            result[usual] = self._over_omega(power[:, usual])
+        if (faint := np.isnan(result)).any():
             log_power = np.logaddexp.reduce([log_ndtr(score[:, faint]) for score in scores])
-            result[faint] = self._over_log_omega(np.minimum(log_power, 0))
+            log_power = np.minimum(log_power, 0)
+            found = self._by_scaled_polynomial(log_power) if few else result[faint]
+            if (left := np.isnan(found)).any():
+                found[left] = self._over_log_omega(log_power[:, left])
+            result[faint] = found
         return result
 
     def _by_polynomial(self, power: Floats) -> Floats:
-        """The product of the chances is a polynomial in ω and 1 - ω, with no negative term.
+        """NaN where the powers are so small that the integrand reaches past the last node.
 
-        In ω's log odds all poles lie π from the axis, so one trapezoid rule serves every column.
+        With x = (1 - ω) / ω, the integral is of (1 + x)^(successes - 2) / Π(1 + power x), and the
+        product is a polynomial with no negative term. In ln x all poles lie π from the axis, so
+        one trapezoid rule serves every column.
         """
-        powers, shape = np.repeat(power, self.copies.astype(int), axis=0), self.failures + 1
-        count = len(powers)
-        terms = np.zeros((count + 1, powers.shape[1]))
-        terms[0] = 1
-        for at, own in enumerate(powers, 1):
-            terms[1 : at + 1] += own * terms[:at]
-        step = (3 + count / 2.5) ** -0.5
-        log_odds = np.arange(math.log(power.min() / count) - 28 / shape, 30, step)
-        omega, rest, degree = expit(log_odds), expit(-log_odds), np.arange(count + 1)
-        basis = rest[:, None] ** degree * omega[:, None] ** degree[::-1]
-        basis[basis < 1e-290] = 0  # Subnormal numbers are slow.
-        return floats(np.log((step * omega**shape * rest) @ (1 / (basis @ terms))))
+        powers = np.repeat(power, self.copies.astype(int), axis=0)
+        count, successes = len(powers), len(powers) - self.failures
+        # Terms of a degree far above the successes matter only where the integrand is negligible.
+        farthest = min(_LOG_LARGEST / min(self.failures + 1, 20), 45)
+        step, terms = _step(count), _product_terms(powers)
+        log_x = np.arange(-24 - math.log(count), farthest, step)
+        log_omega = -np.logaddexp(0, log_x)
+        log_basis = np.outer(log_x, np.arange(count + 1)) + successes * log_omega[:, None]
+        basis = _within_doubles(log_basis)
+        weights, shares = step * np.exp(log_x + 2 * log_omega), 1 / (basis @ terms)
+        total = weights @ shares
+        # The logarithm is concave out there, so once it has fallen this far it never comes back.
+        beyond = weights[-1] * shares[-1]
+        zeroed = (_TINY * shares.max(axis=0)) * ((weights * basis.max(axis=1)) @ shares)
+        settled = beyond + zeroed < 1e-10 * total
+        return np.where(settled, np.log(total), np.nan)
+
+    def _by_scaled_polynomial(self, log_power: Floats) -> Floats:
+        """For powers so small that ω must be tiny. NaN where the nodes do not hold the integrand.
+
+        The chances are power (1 + ω odds), with the odds against significance. Measured in units
+        of its peak, ω has much the same range in every column.
+        """
+        log_powers = np.repeat(log_power, self.copies.astype(int), axis=0)
+        count, shape = len(log_powers), self.failures + 1
+        log_odds = np.log1p(-np.exp(log_powers)) - log_powers
+        log_unit = -np.sort(log_odds, axis=0)[max(count - shape, 0)]
+        step = _step(count)
+        log_omega = np.arange(-30, 30, step)
+        basis = _within_doubles(np.outer(log_omega, np.arange(count + 1) - shape))
+        values = 1 / (basis @ _product_terms(np.exp(log_odds + log_unit)))
+        total = step * values.sum(axis=0)
+        # The nodes run on past ω = 1, where nothing must be left.
+        last = np.clip(np.searchsorted(log_omega, -log_unit) - 1, 0, len(log_omega) - 1)
+        ends = values[0] + values[last, np.arange(len(last))]
+        settled = (ends < 1e-10 * total) & (total > 1e-200) & (values.argmax(axis=0) < last)
+        return np.where(settled, np.log(total) + shape * log_unit - log_powers.sum(axis=0), np.nan)
 
     def _over_omega(self, power: Floats) -> Floats:
         def log_f(row: Index, anchor: Place, offset: Floats) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -86,6 +87,12 @@ def effect_prior(width: Floats, prior: str, centre: Floats, prior_df: Floats | N
         reason = f'The {word} prior takes no prior_df. Leave it out, or choose the prior "t".'
         raise KindError(reason, superfluous)
     return (Cauchy if word == "cauchy" else Normal)(scale, middle)
+
+
+def with_effect_prior(arguments: dict[str, Any]) -> dict[str, Any]:
+    """With the four arguments of EFFECT_PRIOR made into one."""
+    numbers = [arguments.pop(each.name) for each in EFFECT_PRIOR]
+    return {**arguments, "prior": effect_prior(*numbers)}
 
 
 def prior_family(word: str) -> type[Prior]:

@@ -20,9 +20,9 @@ from regbayes_xl.formulas.common import (
     PRIOR_DF,
     SIDE,
     choice,
-    effect_prior,
     optional,
     quoted,
+    with_effect_prior,
 )
 from regbayes_xl.formulas.registry import formula
 
@@ -50,16 +50,17 @@ _PRIORS = (
     choice("spread_prior", f"The shape of the prior on τ: {quoted(SPREAD_PRIORS)}.", "invgamma"),
 )
 _SELECTION = (
-    optional("tails", "2 if either direction can be significant; 1 if only a positive effect.", 2),
-    optional("alpha", "The p-value up to which a study is significant.", 0.05),
+    Argument(
+        "tails",
+        "2 if either direction can be significant, 1 if only a positive effect, -1 if only a "
+        "negative one. Left out, five rules are averaged.",
+        optional=True,
+        default=0.0,
+    ),
+    optional("alpha", "The p-value up to which a study is significant, with those tails.", 0.05),
     optional("width", "The SD of the normal prior on the mean.", 1),
     _SPREAD,
 )
-
-
-def _with_prior(arguments: dict[str, Any]) -> dict[str, Any]:
-    numbers = [arguments.pop(name) for name in ("width", "prior", "centre", "prior_df")]
-    return {**arguments, "prior": effect_prior(*numbers)}
 
 
 @formula(
@@ -79,7 +80,7 @@ def _with_prior(arguments: dict[str, Any]) -> dict[str, Any]:
 def meta_analysis(**arguments: Any) -> Floats:
     """BF01 for a meta-analysis. Above 1 favours the null; below 1 favours an effect, or
     heterogeneity."""
-    return regbayes.bayes_factor_meta(**_with_prior(arguments)).log_bf01
+    return regbayes.bayes_factor_meta(**with_effect_prior(arguments)).log_bf01
 
 
 @formula(
@@ -93,7 +94,7 @@ def meta_analysis(**arguments: Any) -> Floats:
 def estimate(**arguments: Any) -> Floats:
     """Four rows of a posterior median and credible interval: the mean under the fixed, random and
     averaged models, then τ under random effects. It assumes that there is an effect."""
-    return np.transpose(regbayes.estimate_meta(**_with_prior(arguments)))
+    return np.transpose(regbayes.estimate_meta(**with_effect_prior(arguments)))
 
 
 @formula(
@@ -107,7 +108,7 @@ def estimate(**arguments: Any) -> Floats:
 def studies(**arguments: Any) -> tuple[Floats, ...]:
     """A row for each study: its effect under the random-effects model, shrunk toward the others
     (the posterior median), and its credible interval."""
-    return regbayes.meta_studies(**_with_prior(arguments))
+    return regbayes.meta_studies(**with_effect_prior(arguments))
 
 
 @formula(

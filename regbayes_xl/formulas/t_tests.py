@@ -7,6 +7,7 @@ import numpy as np
 import regbayes
 from regbayes import checks
 from regbayes.effects.raw_scores import TStatistic
+from regbayes.effects.welch import VARIANCES
 from regbayes.errors import KindError
 from regbayes.numerics.arrays import Floats
 from regbayes_xl.cells.arguments import Argument, Kind, Layout
@@ -20,6 +21,7 @@ from regbayes_xl.formulas.common import (
     effect_prior,
     optional,
     quoted,
+    with_effect_prior,
 )
 from regbayes_xl.formulas.registry import formula
 
@@ -32,6 +34,10 @@ _SIZES = (
         0.0,
         Kind.COUNT,
     ),
+)
+_MARGINS = (
+    Argument("low", "The smallest standardised effect that counts as null. -1E+50 is no limit."),
+    Argument("high", "The largest standardised effect that counts as null. 1E+50 is no limit."),
 )
 _DESIGNS = ("independent", "paired")
 _SCORES = (
@@ -57,7 +63,7 @@ _MAX_TESTS, _MAX_ESTIMATES = 20_000, 10_000
 )
 def t_test(t: Floats, size1: Floats, size2: Floats, side: str, **prior: Any) -> Floats:
     """BF01 for a t statistic, with a prior on the standardised effect. Above 1 favours no effect;
-    below 1 favours an effect."""
+    below 1 favours an effect. Two groups are taken to have equal variances: see BF_WELCH."""
     return regbayes.bayes_factor_t(t, size1, size2, side=side, prior=effect_prior(**prior)).log_bf01
 
 
@@ -78,8 +84,7 @@ def t_estimate(
 @formula(
     "=BF_T_INTERVAL(1.1,-0.2,0.2,60,45)",
     _T,
-    Argument("low", "The smallest standardised effect that counts as null. -1E+50 is no limit."),
-    Argument("high", "The largest standardised effect that counts as null. 1E+50 is no limit."),
+    *_MARGINS,
     *(*_SIZES, *EFFECT_PRIOR),
     outputs=BF01,
     log_twin=True,
@@ -117,8 +122,8 @@ def _statistic(x: Floats, y: Floats | None, design: str) -> TStatistic:
     max_cases=_MAX_TESTS,
 )
 def from_scores(x: Floats, y: Floats | None, design: str, side: str, **prior: Any) -> Floats:
-    """BF_T from raw scores. Above 1 favours no effect; below 1 favours an effect. The side
-    "greater" means that x is the higher."""
+    """BF_T from raw scores, with equal variances: see BF_WELCH. Above 1 favours no effect; below 1
+    favours an effect. The side "greater" means that x is the higher."""
     belief = effect_prior(**prior)
     return regbayes.bayes_factor_t(*_statistic(x, y, design), side=side, prior=belief).log_bf01
 
@@ -146,3 +151,56 @@ def estimate_from_scores(
 def statistic(x: Floats, y: Floats | None, design: str) -> tuple[float, ...]:
     """Three cells: Student's t for x less y, and the two sizes that BF_T and BF_T_INTERVAL take."""
     return tuple(map(float, _statistic(x, y, design)))
+
+
+_SUMMARIES = tuple(
+    argument
+    for number, group in (("1", "first"), ("2", "second"))
+    for argument in (
+        Argument(f"size{number}", f"The observations in the {group} group.", Kind.COUNT),
+        Argument(f"mean{number}", f"The {group} group's mean."),
+        Argument(f"sd{number}", f"The {group} group's standard deviation."),
+    )
+)
+_VARIANCES = choice(
+    "variances", f"{quoted(VARIANCES)}. Averaged gives the other two even odds.", "averaged"
+)
+_MAX_WELCH = 1000
+
+
+@formula(
+    "=BF_WELCH(8,13,6,40,10,1.5)",
+    *(*_SUMMARIES, _VARIANCES, SIDE, *EFFECT_PRIOR),
+    outputs=BF01,
+    log_twin=True,
+    max_cases=_MAX_WELCH,
+)
+def welch(**arguments: Any) -> Floats:
+    """BF01 for two independent groups whose variances may differ. Above 1 favours no effect; below
+    1 favours an effect. The side "greater" means that mean1 is the higher."""
+    return regbayes.bayes_factor_welch(**with_effect_prior(arguments)).log_bf01
+
+
+@formula(
+    "=BF_WELCH_ESTIMATE(8,13,6,40,10,1.5)",
+    *(*_SUMMARIES, _VARIANCES, SIDE, *EFFECT_PRIOR, LEVEL),
+    outputs=INTERVAL,
+    max_cases=_MAX_WELCH // 2,
+)
+def welch_estimate(**arguments: Any) -> tuple[Floats, ...]:
+    """Three cells: the posterior median of the standardised effect under the alternative of
+    BF_WELCH, and the two ends of its central credible interval."""
+    return regbayes.estimate_welch(**with_effect_prior(arguments))
+
+
+@formula(
+    "=BF_WELCH_INTERVAL(-0.2,0.2,300,50,8,150,50.2,14)",
+    *(*_MARGINS, *_SUMMARIES, _VARIANCES, *EFFECT_PRIOR),
+    outputs=BF01,
+    log_twin=True,
+    max_cases=_MAX_WELCH // 2,
+)
+def welch_interval(**arguments: Any) -> Floats:
+    """BF_T_INTERVAL for two groups whose variances may differ. Above 1 favours a standardised
+    effect inside the interval; below 1 favours one outside it."""
+    return regbayes.bayes_factor_welch_interval(**with_effect_prior(arguments)).log_bf01

@@ -41,10 +41,14 @@ class _Measure(NamedTuple):
         return f"Mean {self.reported or 'effect'}"
 
 
+_LOGISTIC_SD = math.pi / math.sqrt(3)
 _MEASURES = {
     "smd": _Measure("standardised mean difference", 1),
     "correlation": _Measure("Fisher z", 0.5, "correlation", math.tanh),
-    "log-odds": _Measure("log odds ratio", math.pi / math.sqrt(3), "odds ratio", math.exp),
+    "log-odds": _Measure("log odds ratio", _LOGISTIC_SD, "odds ratio", math.exp),
+    # Where events are rare, these two equal the odds ratio.
+    "log-risk": _Measure("log risk ratio", _LOGISTIC_SD, "risk ratio", math.exp),
+    "log-hazard": _Measure("log hazard ratio", _LOGISTIC_SD, "hazard ratio", math.exp),
     "raw": _Measure("effect in its own units", None),
 }
 _SPREAD_PRIORS = {

@@ -7,11 +7,12 @@ from regbayes_xl.tidy.choices import Option, Role
 from regbayes_xl.tidy.table import Table
 from regbayes_xl.tidy.text import names, plain, text_of
 
+RATIOS: Final = {"log-odds": "odds", "log-risk": "risk", "log-hazard": "hazard"}
 MEASURE: Final = Option(
     "measure",
     "Effects are",
-    "smd: d or g. correlation: r or Fisher's z. log-odds: odds ratios or their logs. raw: others.",
-    ("smd", "correlation", "log-odds", "raw"),
+    "smd: d or g. correlation: r or z. log-odds, log-risk, log-hazard: ratios or their logs.",
+    ("smd", "correlation", *RATIOS, "raw"),
 )
 SCALE: Final = Option(
     "scale",
@@ -29,8 +30,11 @@ _HEADERS: Final = {
     ("correlation", "plain"): "r, ri, correlation, cor, corr, pearson r, pearson s r",
     ("log-odds", "transformed"): "log or, ln or, lor, log odds ratio, log odds",
     ("log-odds", "plain"): "or, odds ratio",
-    ("raw", "transformed"): "md, mean difference, mean diff, wmd, log rr, ln rr, log hr, ln hr",
-    ("raw", "plain"): "rr, hr, risk ratio, hazard ratio, relative risk",
+    ("log-risk", "transformed"): "log rr, ln rr, log risk ratio, log relative risk",
+    ("log-risk", "plain"): "rr, risk ratio, relative risk",
+    ("log-hazard", "transformed"): "log hr, ln hr, log hazard ratio",
+    ("log-hazard", "plain"): "hr, hazard ratio",
+    ("raw", "transformed"): "md, mean difference, mean diff, wmd",
 }
 _SAYS: Final = {
     name.replace(" ", ""): says for says, listed in _HEADERS.items() for name in names(listed)

@@ -32,3 +32,9 @@ def log_odds_ratio(cells: Floats) -> tuple[Floats, Floats]:
     cells = cells + 0.5 * (cells == 0).any(axis=0)
     a, b, c, d = np.log(cells)
     return a - b - c + d, np.sqrt((1 / cells).sum(axis=0))
+
+
+def log_risk_ratio(cells: Floats) -> tuple[Floats, Floats]:
+    """From the same rows as `log_odds_ratio`, with the same 0.5."""
+    a, b, c, d = cells + 0.5 * (cells == 0).any(axis=0)
+    return np.log(a / (a + b) * (c + d) / c), np.sqrt(b / (a * (a + b)) + d / (c * (c + d)))

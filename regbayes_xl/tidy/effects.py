@@ -20,6 +20,7 @@ from regbayes_xl.tidy.effect_columns import (
     MEANS,
     MEASURE,
     NON_EVENTS,
+    RATIOS,
     ROLES,
     SCALE,
     SDS,
@@ -132,7 +133,7 @@ def _from_counts(table: Table) -> tuple[Floats, Floats, str]:
     roles = _count_roles(table)
     columns = take_columns(table, roles)
     keep_studies(table, columns, columns)
-    measure = _only(table, "two groups' counts", "log-odds")
+    measure = _only(table, "two groups' counts", "log-odds", "log-risk")
     cells = np.array(complete_rows(table, roles))
     if roles[1] in SIZES:
         cells[1::2] -= cells[::2]
@@ -141,16 +142,18 @@ def _from_counts(table: Table) -> tuple[Floats, Floats, str]:
         empty = cells[group] + cells[group + 1] == 0
         table.refuse(empty, columns[group + 1], "leaves the group with nobody in it.")
     silent = (cells[0] + cells[2] == 0) | (cells[1] + cells[3] == 0)
-    table.leave_out(silent, "nobody, or everybody, had the event, so there is no odds ratio")
+    table.leave_out(silent, "nobody, or everybody, had the event, so there is no ratio")
     table.require_rows()
     cells = cells[:, ~silent]
     table.notes.append(
-        f"Log odds ratios are of {table.shown(columns[0])} against {table.shown(columns[2])}."
+        f"Log {RATIOS[measure]} ratios are of {table.shown(columns[0])} against "
+        f"{table.shown(columns[2])}."
     )
     if (zero := (cells == 0).any(axis=0)).any():
         rows = row_list(table.row_numbers(zero))
         table.notes.append(f"A count is 0 in {rows}, so 0.5 was added to all four counts there.")
-    return *effect_sizes.log_odds_ratio(cells), measure
+    convert = effect_sizes.log_odds_ratio if measure == "log-odds" else effect_sizes.log_risk_ratio
+    return *convert(cells), measure
 
 
 def _from_means(table: Table) -> tuple[Floats, Floats, str]:

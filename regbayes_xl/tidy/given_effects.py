@@ -16,6 +16,7 @@ from regbayes_xl.tidy.effect_columns import (
     EFFECT,
     LOWER,
     MEASURE,
+    RATIOS,
     SCALE,
     SE,
     SIZE,
@@ -33,10 +34,13 @@ from regbayes_xl.tidy.text import plain, row_list
 _MEANINGS: Final = {
     "smd": "standardised mean differences, such as d or g",
     "correlation": "correlations",
-    "log-odds": "odds ratios, or their logarithms",
+    **{measure: f"{kind} ratios, or their logarithms" for measure, kind in RATIOS.items()},
     "raw": "in units of their own",
 }
-_WITH_SE: Final = {"correlation": "correlations, as Fisher's z", "log-odds": "log odds ratios"}
+_WITH_SE: Final = {
+    "correlation": "correlations, as Fisher's z",
+    **{measure: f"log {kind} ratios" for measure, kind in RATIOS.items()},
+}
 
 SPREADS: Final = ((SE,), (VARIANCE,), (LOWER, UPPER))
 
@@ -95,10 +99,12 @@ def given_effects(table: Table) -> tuple[Floats, Floats, str]:
     if not told:
         told, scale = measure_named(table)
     measure = table.option(MEASURE) or told
+    if measure == "raw" and told in ("log-risk", "log-hazard"):
+        measure = told  # Workbooks of format 2 have no other word for these.
     if told and measure != told and measure != "raw":
         raise UserError(f"The column {table.shown(effect)} holds {told} effects, not {measure}.")
     scale = table.option(SCALE) or (scale if measure == told else "")
-    if measure == "log-odds" and not scale and _has_ratio_intervals(table, effect):
+    if measure in RATIOS and not scale and _has_ratio_intervals(table, effect):
         scale = "plain"
     roles = _spread_roles(table, measure, scale)
     columns = [effect, *take_columns(table, roles)]
@@ -107,7 +113,7 @@ def given_effects(table: Table) -> tuple[Floats, Floats, str]:
     if not measure:
         possible = {SIZE: ["correlation"], SIZES[0]: ["smd"]}.get(roles[0], list(_MEANINGS))
         if (np.abs(effects) > 5).any() or (len(spread) == 2 and _is_lopsided(effects, *spread)):
-            possible.sort(key=lambda each: each != ("log-odds" if effects.min() > 0 else "raw"))
+            possible.sort(key=lambda each: each not in (RATIOS if effects.min() > 0 else ["raw"]))
         meanings = _MEANINGS | (_WITH_SE if roles[0] in (SE, VARIANCE) else {})
         raise Question(
             f"The header {table.shown(effect)} does not say what kind of effect it holds, and the "
@@ -146,14 +152,16 @@ def _scale(
     """Whether effects under a header that does not say are plain, or already transformed."""
     numbers = np.concatenate([effects, *(spread if roles[0] is LOWER else [])])
     header = plain(table.headers[table.used[EFFECT.name]])
-    is_ratio = measure == "log-odds"
+    is_ratio = measure in RATIOS
     if (numbers <= 0).any() if is_ratio else (np.abs(numbers) >= 1).any():
         return "transformed"
     if is_ratio and roles[0] is LOWER and _is_lopsided(effects, *spread):
         return "plain"
     if roles[0] is SIZE:
         return "plain"
-    words = ("odds ratios", "log odds ratios") if is_ratio else ("Pearson's r", "Fisher's z")
+    words = "Pearson's r", "Fisher's z"
+    if is_ratio:
+        words = f"{RATIOS[measure]} ratios", f"log {RATIOS[measure]} ratios"
     if roles[0] in (SE, VARIANCE):
         # A standard error belongs to the scale of the analysis.
         could_be_ratios = is_ratio and len(effects) > 3 and header not in ("yi", "te")

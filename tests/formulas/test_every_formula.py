@@ -16,7 +16,7 @@ from regbayes_xl.values import OMITTED, CellError
 
 every_formula = pytest.mark.parametrize("formula", FORMULAS.values(), ids=FORMULAS)
 CELL_ADDRESS = re.compile(r"[A-Z]{1,3}\d+|R\d*C\d*|[RC]", re.IGNORECASE)
-STATISTICS = ("r", "r2", "df1", "df2", "chi2")  # Known by no other name.
+STATISTICS = ("r", "r2", "df1", "df2", "sd1", "sd2", "chi2")  # Known by no other name.
 
 NUMBERS = st.sampled_from(
     [0.0, 1.0, 2.0, 3.0, -1.0, 0.5, 0.25, 1 - 2**-53, 1e-9, 1e-50, 5e-324, 1e8, 1e15, 1e50, 1e308]

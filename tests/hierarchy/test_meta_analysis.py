@@ -110,7 +110,7 @@ def test_selection_with_powers_too_small_for_a_double():
         ('"BF_META",SEQUENCE(2001),SEQUENCE(2001)', CellError.NUM, "limit is 2,000"),
         ('"BF_META_ESTIMATE",{1;2},{1;1},,{1;2}', CellError.VALUE, "single cells"),
         ('"BF_META_STUDIES",{1;2},{1;1},,,,,,,,0.99999', CellError.NUM, "limit is 0.999"),
-        ('"BF_META_SELECTION",{1;2},{1;1},,3', CellError.NUM, "1 or 2"),
+        ('"BF_META_SELECTION",{1;2},{1;1},,3', CellError.NUM, "2, 1, -1 or left out"),
         ('"BF_META_SELECTION",SEQUENCE(999),SEQUENCE(999),,,,{1;2;3}', CellError.NUM, "limit"),
     ],
 )

@@ -8,6 +8,7 @@ from pytest import approx
 
 from regbayes_xl.problems import UserError
 from regbayes_xl.tidy import EFFECTS
+from regbayes_xl.tidy.effect_columns import MEASURE
 from tests.tidy.tables import asked, lines, read
 
 Z = NormalDist().inv_cdf(0.975)
@@ -50,7 +51,7 @@ def mapped(function):
         (lines("Study,logOR,SE", STUDIES), "log-odds"),
         (lines("Study,r,ci.lb,ci.ub", mapped(math.tanh)), "correlation"),
         (lines("Study,Fisher's z,SE", STUDIES), "correlation"),
-        (lines("Study,RR,LL,UL", mapped(math.exp)), "raw"),
+        (lines("Study,RR,LL,UL", mapped(math.exp)), "log-risk"),
     ],
     ids=range(13),
 )
@@ -62,7 +63,7 @@ def test_effects_whose_headers_tell(content, measure):
 def test_metafor_is_asked_for_its_measure():
     content = lines("author,yi,vi", [(name, y, se**2) for name, y, se in STUDIES])
     answers = asked(content, EFFECTS, "what kind of effect")
-    assert [data.measure for data in answers.values()] == ["smd", "correlation", "log-odds", "raw"]
+    assert [data.measure for data in answers.values()] == [*MEASURE.words]
     assert all(studies(data) == STUDIES for data in answers.values())
 
 
@@ -124,7 +125,7 @@ def test_two_groups_counts(content):
     data = read(content, EFFECTS)
     assert (studies(data), data.measure) == (ODDS, "log-odds")
     assert "0.5 was added" in data.account.notes[-1]
-    assert "no odds ratio" in data.account.left_out[-1]
+    assert "no ratio" in data.account.left_out[-1]
 
 
 @pytest.mark.parametrize(
