@@ -1,24 +1,33 @@
-"""Makes a workbook from a template, with a user's inputs and data."""
+"""Makes a workbook from a template, a plan or an older workbook, with a user's inputs and data."""
 
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from pathlib import Path
 from typing import Final, NamedTuple
 
+from regbayes_xl import tidy
+from regbayes_xl.actions.data import DataFiles, file_options, read_data
+from regbayes_xl.actions.plans import PARTICIPANT_ROLE, Plan, column_inputs
 from regbayes_xl.problems import UserError
 from regbayes_xl.progress import step
 from regbayes_xl.studies import Outcome, Study, evaluate, study_named
 from regbayes_xl.studies.frame.inputs import BadInput
-from regbayes_xl.studies.frame.study import CONDITIONS
-from regbayes_xl.templates.building import build
-from regbayes_xl.tidy import Choices, Question
-from regbayes_xl.values import Grid
+from regbayes_xl.studies.frame.study import WHERE
+from regbayes_xl.templates.building import VARIABLES_SHEET, DataSet, lay_out
+from regbayes_xl.templates.reading import Analysis
+from regbayes_xl.templates.sheet_names import SheetNames
+from regbayes_xl.templates.writer import write
+from regbayes_xl.tidy import Codebook
+from regbayes_xl.values import SHEET_COLUMNS, SHEET_ROWS, Grid
 
-# A spreadsheet sends its whole table to the study at each edit.
+# A spreadsheet sends its whole table to an analysis at each edit. Above the first size, a lone
+# analysis gets a condensed table. Several must share the user's own rows, up to the second.
 LIVE_CELLS: Final = 200_000
+SHARED_CELLS: Final = 1_000_000
 
 
 class Made(NamedTuple):
-    """`account` says what was read and what was assumed."""
+    """`headline` has a line for each analysis. `account` says what was read and assumed."""
 
     xlsx: bytes
     headline: str
@@ -26,118 +35,274 @@ class Made(NamedTuple):
     account: list[str]
 
 
+class Unanswered(UserError):
+    """Each of a plan's analyses that has no answer, by its name, with its error or its question."""
+
+    def __init__(self, errors: Mapping[str, UserError]) -> None:
+        super().__init__(" ".join(f"{name}: {error}" for name, error in errors.items()))
+        self.errors = errors
+
+
 def new(
-    template: str,
+    template: str | Plan | None,
     *,
     settings: Mapping[str, str] = {},
-    data: Path | None = None,
+    data: Path | Sequence[Path] = (),
     sheet: str | None = None,
-    columns: Mapping[str, str] = {},
-    where: Sequence[tuple[str, str]] = (),
+    columns: Mapping[str, str | Sequence[str]] = {},
+    where: Sequence[str] = (),
+    missing: Sequence[str] = (),
     carry_from: bytes | None = None,
     label: str = "The old workbook",
 ) -> Made:
-    """Raises UserError unless there is an answer, and a Question if an option would settle it."""
-    study, table = study_named(template), Grid()
-    inputs: dict[str, object] = {}
-    if carry_from is not None:
-        from regbayes_xl.templates.reading import carried_over
-        from regbayes_xl.workbook.engine import recalculate
+    """Raises UserError unless there is an answer, and a Question if an option would settle it.
 
-        _, inputs, table = carried_over(recalculate(carry_from), study, label)
+    Where several analyses are carried over, those with no answer ask on their own sheets instead.
+    """
+    plan = template if isinstance(template, Plan) else None
+    study = study_named(template) if isinstance(template, str) else None
+    carried, title = _carried(carry_from, label, study) if carry_from is not None else ([], "")
+    analyses = carried or ([Analysis(study.page, study, {}, [], Codebook())] if study else [])
+    if study is None and plan is None and len(analyses) == 1:
+        study = analyses[0].study
+
     given = {name.strip().lower(): text.strip() for name, text in settings.items()}
-    if (data or columns or where) and not study.shape:
-        raise UserError(f"{study.name} takes no data file. Give its numbers with --set.")
-    if (columns or where or sheet) and not (data or table):
-        raise UserError("--column, --where and --sheet describe a data file. Give one with --data.")
-    for role, header in columns.items():
-        if (entry := study.column_inputs.get(role.strip().lower())) is None:
-            roles = ", ".join(study.column_inputs)
-            raise UserError(f"There is no role {role!r} for a column. Use: {roles}.")
-        given[entry.name] = header
-    for pair, condition in zip(CONDITIONS, where, strict=False):
-        given |= {entry.name: text for entry, text in zip(pair, condition, strict=True)}
-    file_options = _file_options(given) if data else {}
-    study.require_inputs(given)
-    inputs = (_without_table_choices(study, inputs) if data else inputs) | given
-    if data:
-        inputs, table = _read(study, data, sheet, inputs, where, file_options)
+    paths = [data] if isinstance(data, Path) else data
+    files = DataFiles(paths, sheet, file_options(given) if paths else {})
+    roles: dict[str, list[str]] = {}
+    for role, headers in columns.items():
+        chosen = [headers] if isinstance(headers, str) else headers
+        roles.setdefault(role.strip().lower(), []).extend(chosen)
+    stated = Codebook(_participant(roles.pop(PARTICIPANT_ROLE, [])), tuple(where))
+    own = {name: text for name, text in given.items() if name not in files.options}
+    if plan:
+        analyses, title = _with_plan(analyses, plan), plan.title or title
+    first_planned = len(analyses) - len(plan.analyses) if plan else len(analyses)
+    _check_that_data_are_taken(analyses, files, bool(roles or missing) or stated != Codebook())
+    inputs = _stated_inputs(study, own, roles)
 
-    outcome = evaluate(study, inputs, table)
-    if outcome.error:
-        raise outcome.error
-    for name in outcome.ignored:
-        if name in given:
-            raise UserError(f"{name} would be ignored: it is not used with your other inputs.")
-    return _made(outcome)
-
-
-def import_data(workbook: bytes, data: Path) -> Made:
-    """The same template and settings around another table. A question then shows on its sheet."""
-    from regbayes_xl.templates.reading import carried_over, study_of
-    from regbayes_xl.workbook.engine import recalculate
-
-    calculated = recalculate(workbook)
-    study, inputs, _ = carried_over(calculated, study_of(calculated), "This workbook")
-    if not study.shape:
-        raise UserError(f"{study.name} takes no table. Type its numbers on the sheet.")
-    kept = {
-        n: v for n, v in _without_table_choices(study, inputs).items() if not study.inputs[n].datum
+    if paths:
+        analyses = _on_new_data(analyses, files, inputs, first_planned)
+    stated = plan.codebook.updated(stated) if plan else stated
+    analyses = [
+        each._replace(
+            inputs=each.inputs | inputs if each.study is study else each.inputs,
+            codebook=reduce(Codebook.with_missing, missing, each.codebook.updated(stated)),
+        )
+        for each in analyses
+    ]
+    if paths:
+        analyses = _within_limits(analyses)
+    names = SheetNames()
+    outcomes = {
+        names.take(each.sheet): evaluate(each.study, each.inputs, each.table, each.codebook)
+        for each in analyses
     }
-    try:
-        return _made(evaluate(study, *_read(study, data, None, kept, (), {})))
-    except Question as question:
-        # It is about the file, so no cell of the workbook could settle it.
-        advice = f"Copy the rows that you want, and paste them on the {study.data_sheet} sheet."
-        raise UserError(f"{question.cause} {advice}") from None
+    if plan:
+        _check_plan(plan, dict(list(outcomes.items())[first_planned:]))
+    elif len(outcomes) == 1:
+        _check(next(iter(outcomes.values())), list(inputs))
+    step("Building the workbook")
+    data_sets = _data_sets(dict(zip(outcomes, analyses, strict=True)), names)
+    return _made(write(lay_out(outcomes, data_sets, title)), outcomes)
 
 
-def _file_options(given: dict[str, str]) -> dict[str, str]:
-    """Takes out the options that are about the file, and so have no cell."""
-    from regbayes_xl.data_files import OPTIONS
+def _carried(xlsx: bytes, label: str, study: Study | None) -> tuple[list[Analysis], str]:
+    from regbayes_xl.actions.carrying import carried_over
+    from regbayes_xl.workbook.engine import Calculated
+    from regbayes_xl.workbook.package import Package
+    from regbayes_xl.workbook.reading import read_book
 
-    return {option.name: given.pop(option.name) for option in OPTIONS if option.name in given}
+    book = read_book(Package(xlsx, label))
+    return carried_over(Calculated(book), label, study), book.title
+
+
+def _with_plan(carried: Sequence[Analysis], plan: Plan) -> list[Analysis]:
+    """A plan's analyses come last. Each replaces a carried one of its name, and shares data."""
+    beside = next((each for each in carried if each.study.shape), None)
+    planned = []
+    for name, study, inputs in plan.analyses:
+        title = name or (plan.title if len(plan.analyses) == 1 else "")
+        alone = Analysis("", study, {}, [], Codebook())
+        planned.append(
+            (beside if beside and study.shape else alone)._replace(
+                sheet=name or study.name, study=study, inputs={"title": title} | inputs
+            )
+        )
+    names = SheetNames()
+    replaced = {names.take(each.sheet).casefold() for each in planned}
+    return [each for each in carried if each.sheet.casefold() not in replaced] + planned
+
+
+def _participant(headers: list[str]) -> str:
+    if len(headers) > 1:
+        raise UserError(f"participant takes one column, and is given {len(headers)}.")
+    return "".join(headers).strip()
+
+
+def _check_that_data_are_taken(
+    analyses: Sequence[Analysis], files: DataFiles, describes_data: bool
+) -> None:
+    if (files.paths or describes_data) and not any(each.study.shape for each in analyses):
+        name = analyses[0].study.name
+        raise UserError(f"{name} takes no data file. Give its numbers with --set.")
+    has_data = files.paths or any(each.table for each in analyses)
+    if (describes_data or files.sheet) and not has_data:
+        raise UserError(
+            "--column, --where, --missing and --sheet describe a data file. Give one with --data."
+        )
+
+
+def _stated_inputs(
+    study: Study | None, settings: Mapping[str, str], roles: Mapping[str, list[str]]
+) -> dict[str, object]:
+    if study is None:
+        if settings or roles:
+            raise UserError(
+                "--set and --column are for one template. Name it, or put them in a plan, under "
+                "their analysis."
+            )
+        return {}
+    study.require_inputs(settings)
+    return dict(settings) | column_inputs(study, roles)
+
+
+def _on_new_data(
+    analyses: Sequence[Analysis], files: DataFiles, inputs: Mapping[str, object], carried: int
+) -> list[Analysis]:
+    """The first `carried` keep what they said of their old table, if the new has its headers."""
+    readers = [each for each in analyses if each.study.shape]
+    if len({each.data_sheet for each in readers}) > 1:
+        raise UserError("The old workbook has several data sheets, so --data cannot replace one.")
+    first = readers[0]
+    assert first.study.shape
+    choices = first.study.choices(_table_choices(first.study, first.inputs | dict(inputs)))
+    table, codebook = read_data(files, first.study.shape, choices)
+    is_alike = not first.table or _headers(first.table) <= _headers(table)
+    moved = []
+    for at, each in enumerate(analyses):
+        if each.study.shape:
+            kept = {n: v for n, v in each.inputs.items() if not _is_datum(each.study, n)}
+            if at >= carried:
+                kept = each.inputs
+            elif not is_alike:
+                kept = _without_table_choices(each.study, kept)
+            said = codebook.updated(each.codebook) if is_alike else codebook
+            each = each._replace(inputs=kept, table=table, codebook=said)
+        moved.append(each)
+    return moved
+
+
+def _is_datum(study: Study, name: str) -> bool:
+    return name in study.inputs and study.inputs[name].datum
+
+
+def _headers(table: Grid) -> set[str]:
+    return {column.header for column in tidy.describe(table, Codebook())}
+
+
+def _about_the_table(study: Study) -> list[str]:
+    return [entry.name for entry in (*study.column_inputs.values(), *study.option_inputs, WHERE)]
 
 
 def _without_table_choices(study: Study, inputs: Mapping[str, object]) -> dict[str, object]:
-    about_table = {e.name for group in study.table_groups for e in group.inputs}
-    return {name: value for name, value in inputs.items() if name not in about_table}
+    return {name: value for name, value in inputs.items() if name not in _about_the_table(study)}
 
 
-def _read(
-    study: Study,
-    path: Path,
-    sheet: str | None,
-    inputs: dict[str, object],
-    where: Sequence[tuple[str, str]],
-    file_options: Mapping[str, str],
-) -> tuple[dict[str, object], Grid]:
-    from regbayes_xl.data_files import read_grid
-
-    assert study.shape
+def _table_choices(study: Study, inputs: Mapping[str, object]) -> dict[str, object]:
     typed = {}
-    for entry in (e for group in study.table_groups for e in group.inputs if inputs.get(e.name)):
+    for entry in (study.inputs[name] for name in _about_the_table(study) if inputs.get(name)):
         try:
             typed[entry.name] = entry.kind.read(inputs[entry.name])
         except ValueError:
             raise BadInput(entry, entry.kind.rule) from None
-    own = study.choices(typed)
-    choices = Choices(own.columns, where or own.where, {**own.options, **file_options})
-    step(f"Reading {path.name}")
-    table = read_grid(path, study.shape, choices, sheet)
-    if sum(map(len, table)) <= LIVE_CELLS and len(where) <= len(CONDITIONS):
-        return inputs, table
-    return _without_table_choices(study, inputs), study.shape.condensed(table, choices)
+    return typed
 
 
-def _made(outcome: Outcome) -> Made:
-    step("Building the workbook")
-    findings, account, used = outcome.findings, outcome.given.account, outcome.given.used
+def _within_limits(analyses: list[Analysis]) -> list[Analysis]:
+    reader, *others = (each for each in analyses if each.study.shape)
+    study, table = reader.study, reader.table
+    cells = sum(map(len, table))
+    if others:
+        if cells > SHARED_CELLS or len(table) > SHEET_ROWS or max(map(len, table)) > SHEET_COLUMNS:
+            raise UserError(
+                f"The data fill {cells:,} cells, and several analyses can share {SHARED_CELLS:,}. "
+                "Leave out columns that they do not use, or give each a workbook of its own."
+            )
+    elif cells > LIVE_CELLS:
+        assert study.shape
+        choices = study.choices(_table_choices(study, reader.inputs), reader.codebook)
+        small = reader._replace(
+            inputs=_without_table_choices(study, reader.inputs),
+            table=study.shape.condensed(table, choices),
+            codebook=Codebook(),
+        )
+        return [small if each is reader else each for each in analyses]
+    return analyses
+
+
+def _check(outcome: Outcome, stated: Sequence[str]) -> None:
+    if outcome.error:
+        raise outcome.error
+    for name in outcome.ignored:
+        if name in stated:
+            raise UserError(f"{name} would be ignored: it is not used with your other inputs.")
+
+
+def _check_plan(plan: Plan, outcomes: Mapping[str, Outcome]) -> None:
+    """With no data yet, a plan gives a workbook that waits for them."""
+    errors = {}
+    for (name, outcome), planned in zip(outcomes.items(), plan.analyses, strict=True):
+        if outcome.study.shape and outcome.is_example and not outcome.refused:
+            continue
+        try:
+            _check(outcome, list(planned.inputs))
+        except UserError as error:
+            errors[name] = error
+    if errors:
+        raise Unanswered(errors)
+
+
+def _data_sets(analyses: Mapping[str, Analysis], names: SheetNames) -> list[DataSet]:
+    readers: dict[tuple[str, str], list[str]] = {}
+    for name, each in analyses.items():
+        if each.study.shape:
+            readers.setdefault((each.data_sheet, each.variables_sheet), []).append(name)
+    data_sets = []
+    for (data_sheet, variables_sheet), sheets in readers.items():
+        first = analyses[sheets[0]]
+        usual = first.study.data_sheet if len(sheets) == 1 else "Data"
+        data_sets.append(
+            DataSet(
+                names.take(data_sheet or usual),
+                names.take(variables_sheet or VARIABLES_SHEET),
+                first.table,
+                first.codebook,
+                sheets,
+            )
+        )
+    return data_sets
+
+
+def _made(xlsx: bytes, outcomes: Mapping[str, Outcome]) -> Made:
+    headlines, warnings, account = [], [], []
+    for name, outcome in outcomes.items():
+        prefix, findings = f"{name}: " if len(outcomes) > 1 else "", outcome.findings
+        headlines.append(prefix + (findings.headline if findings else "No answer yet."))
+        warnings += [
+            prefix + each for each in (findings.warnings if findings else [outcome.problem])
+        ]
+        account += [prefix + line for line in _account(outcome)]
+    return Made(xlsx, "\n".join(headlines), warnings, account)
+
+
+def _account(outcome: Outcome) -> list[str]:
+    account, used = outcome.given.account, outcome.given.used
+    if outcome.is_example:
+        return [outcome.subtitle]
     lines = [account.summary, *account.notes] if account else []
-    lines = [outcome.subtitle] if outcome.is_example else lines
-    if "chance" in used and "chance" not in outcome.typed and not outcome.is_example:
+    if "chance" in used and "chance" not in outcome.typed:
         lines.append(
             f"Took the chance rate to be {used['chance']}. If it is not, add --set chance=RATE."
         )
-    headline = findings.headline if findings else outcome.problem
-    return Made(build(outcome), headline, list(findings.warnings) if findings else [], lines)
+    return lines

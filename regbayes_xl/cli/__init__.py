@@ -38,9 +38,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A console's code page may lack a character of a label or a path.
         sys.stdout.reconfigure(errors="backslashreplace")
-    typed = list(sys.argv[1:] if argv is None else argv)
     try:
-        args = _parser().parse_args(typed, argparse.Namespace(typed=typed))
+        args = _parser().parse_args(argv)
         return int(args.run(args))
     except (UserError, OSError) as error:
         print("regbayes:", " ".join(str(error).split("\n")), file=sys.stderr)

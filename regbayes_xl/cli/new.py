@@ -1,40 +1,59 @@
-"""Make a workbook from a template, calculated and ready to open."""
+"""Make a workbook from a template or a plan, calculated and ready to open."""
 
 import argparse
+import json
 import re
 import shlex
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from regbayes_xl.problems import UserError
 
 if TYPE_CHECKING:
-    from regbayes_xl.tidy import Answer, Question
+    from regbayes_xl.tidy import Answer
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("template", metavar="TEMPLATE", help="such as single-study; see --list")
-    parser.add_argument("output", type=Path, metavar="OUT.xlsx")
-    pairs: dict[str, Any] = {"action": "extend", "nargs": "+", "type": _pair, "default": []}
+    parser.add_argument(
+        "template",
+        metavar="TEMPLATE",
+        help="such as single-study (see --list), or a PLAN.toml; with --from, it may be left out",
+    )
+    parser.add_argument("output", type=Path, nargs="?", metavar="OUT.xlsx")
+    texts: dict[str, Any] = {"action": "extend", "nargs": "+", "default": []}
+    pairs: dict[str, Any] = {**texts, "type": _pair}
     parser.add_argument("--set", metavar="NAME=VALUE", help="fill a named input cell", **pairs)
     parser.add_argument(
-        "--data", type=Path, metavar="FILE", help="fill the table from CSV, TSV, text or .xlsx"
+        "--data",
+        metavar="FILE",
+        help="the data: a file, or a folder or several files with one participant in each",
+        type=Path,
+        **texts,
     )
     parser.add_argument(
         "--column",
         metavar="ROLE=HEADER",
-        help="say which column is which; #3 is the third",
+        help="say which column is which; #3 is the third; repeat a role that takes several",
         **pairs,
     )
-    parser.add_argument("--where", metavar="HEADER=VALUE", help="keep only these rows", **pairs)
+    parser.add_argument(
+        "--where", metavar="FILTER", help='keep only these rows: acc=1 "rt>200" "diet!=C"', **texts
+    )
+    parser.add_argument(
+        "--missing",
+        metavar="HEADER=CODE",
+        help="a code for a missing value; CODE alone is for every column, and HEADER= means none",
+        **texts,
+    )
     parser.add_argument("--sheet", metavar="NAME", help="the sheet of an .xlsx data file to read")
     parser.add_argument(
         "--from",
         dest="old",
         type=Path,
         metavar="OLD.xlsx",
-        help="carry over the inputs and data of a workbook of any release",
+        help="carry over the analyses and data of a workbook of any release",
     )
     parser.add_argument(
         "--lite", action="store_true", help="for Excel on a Mac or the web, through xlwings Lite"
@@ -79,21 +98,36 @@ def _templates() -> list[tuple[str, str]]:
 
 def _inputs(template: str) -> list[tuple[str, str]]:
     from regbayes_xl.studies import study_named
+    from regbayes_xl.studies.frame.inputs import Texts
 
     study, lines = study_named(template), []
     groups = (*study.groups, study.lists)
     for entry in (study.title_input, *(e for g in groups for e in g.inputs), *study.option_inputs):
-        words = f" One of: {', '.join(entry.kind.words)}." * bool(entry.kind.words)
+        words = f" One of: {', '.join(entry.kind.words)}." if entry.kind.words else ""
         default = f"{entry.default:g}" if isinstance(entry.default, float) else entry.default
-        usual = f" Default: {default}." * bool(default and entry is not study.title_input)
+        usual = f" Default: {default}." if default and entry is not study.title_input else ""
         lines.append((f"--set {entry.name}=", f"{entry.label.strip()}. {entry.hint}{words}{usual}"))
-    return lines + [
-        (f"--column {role}=", entry.label) for role, entry in study.column_inputs.items()
-    ]
+    for role, entry in study.column_inputs.items():
+        several = ". Repeat it for several." if isinstance(entry.kind, Texts) else ""
+        lines.append((f"--column {role}=", entry.label + several))
+    return lines
 
 
-def _option(answer: "Answer") -> list[str]:
-    return [f"--{answer.kind}", f"{answer.name}={answer.value}" if answer.name else answer.value]
+def _option(answer: "Answer") -> str:
+    quoted = _for_windows if sys.platform == "win32" else shlex.join
+    return quoted([f"--{answer.kind}", answer.statement])
+
+
+def _in_a_plan(answer: "Answer") -> str:
+    """What is said of the whole data set can also be an option."""
+    value = json.dumps(answer.value, ensure_ascii=False)
+    if answer.kind == "column" and answer.name == "participant":
+        return f"participant = {value} at the top"
+    if answer.kind in ("column", "set"):
+        return f"{'columns' if answer.kind == 'column' else 'set'}.{answer.name} = {value}"
+    if answer.kind == "where":
+        return f"where = [{json.dumps(answer.statement, ensure_ascii=False)}]"
+    return _option(answer)
 
 
 def _for_windows(words: list[str]) -> str:
@@ -104,56 +138,82 @@ def _for_windows(words: list[str]) -> str:
     )
 
 
-def _settling(question: "Question", arguments: list[str]) -> str:
-    """Ends in a command that can be pasted."""
-    quoted = _for_windows if sys.platform == "win32" else shlex.join
-    first, *others = question.answers
-    options = "; ".join(
-        quoted(_option(each)) + f" ({each.meaning.rstrip('.')})" * bool(each.meaning)
-        for each in others
-    )
-    instead = f" Other choices for the last option: {options}." * bool(others)
-    meaning = f" ({first.meaning.rstrip('.')})" * bool(first.meaning)
-    command = quoted(["regbayes", *arguments, *_option(first)])
-    return f"{question.cause}{instead} To settle it{meaning}, run: {command}"
+def _advised(error: UserError, spelled: Callable[["Answer"], str]) -> str:
+    """A question with each of its choices, none of which it picks."""
+    from regbayes_xl.tidy import Question
+
+    if not isinstance(error, Question):
+        return str(error)
+    asks = []
+    for cause, answers in error.asks:
+        choices = "; ".join(
+            f"{spelled(each)} ({each.meaning.rstrip('.')})" if each.meaning else spelled(each)
+            for each in answers
+        )
+        asks.append(f"{cause} {'Add one of' if len(answers) > 1 else 'Add'}: {choices}")
+    if len(asks) == 1:
+        return asks[0]
+    return " ".join(f"[{number}] {ask}" for number, ask in enumerate(asks, 1))
+
+
+def _template_and_output(args: argparse.Namespace) -> tuple[str | None, Path]:
+    if args.output:
+        return args.template, args.output
+    if args.old and args.template.lower().endswith(".xlsx"):
+        return None, Path(args.template)
+    raise UserError("Name a template or a plan, and then the workbook to write, such as out.xlsx.")
 
 
 def run(args: argparse.Namespace) -> int:
-    from regbayes_xl.actions.new import new
+    from regbayes_xl.actions.new import Unanswered, new
+    from regbayes_xl.actions.plans import read_plan
     from regbayes_xl.outputs import check_outputs, write_outputs
     from regbayes_xl.progress import showing_progress
     from regbayes_xl.studies import study_named
     from regbayes_xl.tidy import Question
     from regbayes_xl.workbook.package import WORKBOOK_LIMIT, read_file
 
-    study_named(args.template)
-    if args.output.suffix.lower() != ".xlsx":
-        raise UserError(f"A workbook's name ends in .xlsx, and {args.output.name!r} does not.")
-    inputs = [path for path in (args.data, args.old) if path]
-    check_outputs([args.output], force=args.force, inputs=inputs)
+    template, output = _template_and_output(args)
+    plan = read_plan(Path(template)) if template and template.lower().endswith(".toml") else None
+    if template and not plan:
+        study_named(template)
+    if output.suffix.lower() != ".xlsx":
+        raise UserError(f"A workbook's name ends in .xlsx, and {output.name!r} does not.")
+    inputs = [path for path in (*args.data, args.old) if path]
+    check_outputs([output], force=args.force, inputs=inputs)
+    columns: dict[str, list[str]] = {}
+    for role, header in args.column:
+        columns.setdefault(role, []).append(header)
     try:
         with showing_progress():
             made = new(
-                args.template,
+                plan or template,
                 settings=dict(args.set),
                 data=args.data,
                 sheet=args.sheet,
-                columns=dict(args.column),
+                columns=columns,
                 where=args.where,
+                missing=args.missing,
                 carry_from=read_file(args.old, WORKBOOK_LIMIT) if args.old else None,
                 label=args.old.name if args.old else "",
             )
     except Question as question:
-        raise UserError(_settling(question, args.typed)) from None
+        raise UserError(_advised(question, _option)) from None
+    except Unanswered as unanswered:
+        named: dict[str, list[str]] = {}
+        for name, error in unanswered.errors.items():
+            named.setdefault(_advised(error, _in_a_plan), []).append(f"“{name}”")
+        each = (f"In {', '.join(names)}: {advice}" for advice, names in named.items())
+        raise UserError(" | ".join(each)) from None
     if args.lite:
         from regbayes_xl.hosts.lite.edition import lite_edition
 
         made = made._replace(xlsx=lite_edition(made.xlsx))
-    write_outputs({args.output: made.xlsx}, force=args.force, inputs=inputs)
+    write_outputs({output: made.xlsx}, force=args.force, inputs=inputs)
     for line in made.account:
         print(line, file=sys.stderr, flush=True)
     print(made.headline)
     for warning in made.warnings:
         print("Warning:", warning)
-    print("Wrote", args.output)
+    print("Wrote", output)
     return 0

@@ -15,6 +15,12 @@ _ARGUMENTS = (
     ),
     Argument("inputs", "A row for each input: its name and its value.", Kind.ANY, optional=True),
     Argument("table", "The data as pasted, with their header.", Kind.ANY, optional=True),
+    Argument(
+        "variables",
+        "The cells of the Variables sheet that say what the table's columns are.",
+        Kind.ANY,
+        optional=True,
+    ),
 )
 
 
@@ -22,7 +28,7 @@ def _grid(value: Value) -> Grid:
     return value if isinstance(value, list) else [] if value in (OMITTED, 0) else [[value]]
 
 
-def _named_inputs(rows: Grid) -> dict[str, object]:
+def named_inputs(rows: Grid) -> dict[str, object]:
     """A name that comes more than once is a list."""
     inputs: dict[str, list[Cell]] = {}
     for name, *value in rows:
@@ -47,27 +53,27 @@ class _Study(Formula):
 
     def __call__(self, *values: Value) -> Result:
         # Loaded on first use, so that a lone formula does not wait for the templates.
-        from regbayes_xl.studies import study_named
-        from regbayes_xl.studies.frame.cells import NamedCells
-        from regbayes_xl.studies.frame.running import evaluate_again
+        from regbayes_xl.studies.sheet.fetching import cells_for
 
-        name, wanted, inputs, table = map(_grid, (*values, *[OMITTED] * 4)[:4])
+        if CellError.REF in values[3:]:
+            return Result([[CellError.REF]], "The data sheet or its Variables sheet is deleted.")
+        name, wanted, inputs, table, variables = map(_grid, (*values, *[OMITTED] * 5)[:5])
         try:
-            study = study_named(str(name[0][0]) if name else "")
-            names = _wanted(wanted)
+            study, names = str(name[0][0]) if name else "", _wanted(wanted)
+            found = cells_for(study, dict(names), named_inputs(inputs), table, variables)
         except UserError as problem:
             return Result([[CellError.VALUE]], str(problem))
-        found = NamedCells(evaluate_again(study, _named_inputs(inputs), table))
         cells = [cell for each in names for cell in found.fetch(*each)]
         gaps = any(isinstance(cell, CellError) for cell in cells)
-        return Result([[cell] for cell in cells], "#N/A marks a point that is not drawn." * gaps)
+        reason = "#N/A marks a point that is not drawn." if gaps else ""
+        return Result([[cell] for cell in cells], reason)
 
 
 register(
     _Study(
         "BF_STUDY",
-        "Runs a template's study, and gives the findings wanted in one column. Each template has "
-        "one such formula, on its hidden sheet.",
+        "Runs a template's study, and gives the findings wanted in one column. Each analysis has "
+        "one such formula, far to the right of its page.",
         '=BF_STUDY("ganzfeld","value.log_bf01")',
         __doc__.rstrip("."),
         _ARGUMENTS,

@@ -60,10 +60,10 @@ def draft_template(name: str) -> str:
 @command
 def import_draft(draft: str, data: str) -> str:
     """Uses up a copy of the workbook on screen, and gives the draft that holds the data."""
-    from regbayes_xl.actions.new import import_data
+    from regbayes_xl.actions.new import new
 
     with _using_up(draft) as workbook:
-        made = import_data(workbook.read_bytes(), Path(data))
+        made = new(None, data=Path(data), carry_from=workbook.read_bytes(), label="This workbook")
     return _draft(f"{Path(data).stem}.xlsx", made.xlsx)
 
 

@@ -8,6 +8,7 @@ from typing import Final
 from regbayes_xl.problems import UserError
 from regbayes_xl.reports.chart_data import charted_areas
 from regbayes_xl.reports.source import Source
+from regbayes_xl.templates.reading import marked_sheets
 from regbayes_xl.values import CellError
 from regbayes_xl.workbook.addresses import Address, Area
 from regbayes_xl.workbook.calls import calls_ours
@@ -42,7 +43,8 @@ def check_results(source: Source) -> None:
         _check_area(source, area, gaps=[area])
     # A template's working cells hold errors on purpose, and `input_problem` speaks for them.
     sheets = [s for s in source.sheets if not working or (s.visible and s.name != working)]
-    _check_formulas(source, sheets, charted)
+    ours = marked_sheets(source.book)
+    _check_formulas(source, [sheet for sheet in sheets if sheet.name not in ours], charted)
     _check_names(source)
     for part in source.outline:
         if not part.area and not source.left_out:

@@ -15,10 +15,9 @@ from regbayes_xl.reports.findings import named_values, study_blocks
 from regbayes_xl.reports.outline import read_document, whole_sheet
 from regbayes_xl.reports.source import Source
 from regbayes_xl.reports.table_files import csv_bytes, latex_bytes
-from regbayes_xl.studies import Outcome
 from regbayes_xl.studies.frame.running import evaluate_again
-from regbayes_xl.templates.names import RESULTS_TABLE, STUDY_TABLE
-from regbayes_xl.templates.reading import contents
+from regbayes_xl.templates.names import DATA, RESULTS_TABLE, STATEMENTS, STUDY_TABLE
+from regbayes_xl.templates.reading import analyses, marked_sheets
 from regbayes_xl.workbook.engine.printing import json_value
 from regbayes_xl.workbook.package import reporting_damage
 
@@ -41,36 +40,42 @@ class Export:
         self.notes = self._source.notes
         with stopping_at_unknowns():
             check_results(self._source)
-            given = contents(self._source.calculated)
-        self._outcome = evaluate_again(*given) if given else None
-        if self._outcome and self._outcome.error:
-            raise UserError(f"Nothing was exported: {self._outcome.problem}")
-        if self._outcome and self._outcome.findings:
-            self.notes += [f"Warning: {each}" for each in self._outcome.findings.warnings]
+            found = analyses(self._source.calculated)
+        asked = self._source.asked_for
+        chosen = [each for each in found if each.sheet in asked or not asked or len(found) == 1]
+        self._analyses = found
+        self._outcomes = {
+            each.sheet: evaluate_again(each.study, each.inputs, each.table, each.codebook)
+            for each in chosen
+        }
+        for sheet, outcome in self._outcomes.items():
+            where = f"{sheet}: " if len(found) > 1 else ""
+            if outcome.findings is None:
+                raise UserError(f"Nothing was exported: {where}{outcome.problem}")
+            self.notes += [f"Warning: {where}{each}" for each in outcome.findings.warnings]
 
     @cached_property
     def document(self) -> Document:
         with stopping_at_unknowns(), reporting_damage(self._source.label):
-            return (
-                self._from_findings(self._outcome) if self._outcome else read_document(self._source)
-            )
+            return self._from_findings() if self._outcomes else read_document(self._source)
 
-    def _from_findings(self, outcome: Outcome) -> Document:
-        """--sheet picks the first sheet's part, the table's part, or sheets that the user added."""
-        source = self._source
-        page, data = (source.calculated.locate(name) for name in ("headline", STUDY_TABLE))
+    def _from_findings(self) -> Document:
+        """--sheet picks analyses, the table's part of one, or sheets that the user added."""
+        source, blocks = self._source, []
         results = source.calculated.locate(RESULTS_TABLE)
-        own = {
-            area.sheet: part
-            for area, part in ((page, "page"), (data, "rows"), (results, "rows"))
-            if area
-        }
-        blocks = study_blocks(
-            outcome, [own.get(name, "") for name in source.asked_for] or ["page", "rows"]
-        )
+        own = {results.sheet: ["rows"]} if results else {}
+        for each in (each for each in self._analyses if each.sheet in self._outcomes):
+            own |= {
+                each.sheet: ["page"] if results else ["page", "rows"],
+                each.data_sheet: ["rows"],
+            }
+            parts = [part for name in source.asked_for for part in own.get(name, ())]
+            blocks += study_blocks(
+                self._outcomes[each.sheet], parts if source.asked_for else ["page", "rows"]
+            )
         for name in source.asked_for:
             blocks += whole_sheet(source, source.book.sheets[name]) if name not in own else []
-        return Document(outcome.title, blocks)
+        return Document(source.book.title or next(iter(self._outcomes.values())).title, blocks)
 
     def render(self, extension: str) -> bytes:
         """Ask for .xlsx last, because that format is made by changing the workbook in memory."""
@@ -87,15 +92,17 @@ class Export:
             return freeze(self._source)
 
     def _named_values(self) -> bytes:
-        values = {
+        ours = tuple(f"{sheet}!" for sheet in marked_sheets(self._source.book))
+        values: dict[str, object] = {
             name: json_value(grid)
-            for name, grid in self._source.named_values(skipping=[STUDY_TABLE])
+            for name, grid in self._source.named_values(skipping=[STUDY_TABLE, DATA, STATEMENTS])
+            if not name.startswith(ours)
         }
-        if self._outcome:
+        if self._outcomes:
             inner = [name for name in values if name.startswith("study_") or name.endswith("_used")]
-            values = {n: v for n, v in values.items() if n not in inner} | named_values(
-                self._outcome
-            )
+            values = {name: value for name, value in values.items() if name not in inner}
+            each = {sheet: named_values(outcome) for sheet, outcome in self._outcomes.items()}
+            values |= {"analyses": each} if len(self._analyses) > 1 else each.popitem()[1]
         lines = (f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in values.items())
         return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 

@@ -5,20 +5,23 @@ from typing import Any, Final
 
 from regbayes_xl.studies.frame.figures import GRIDLINE, Axis, Look, Series
 from regbayes_xl.templates import styles
-from regbayes_xl.templates.book import Fetched, Plot
-from regbayes_xl.templates.sheets import Sheet
+from regbayes_xl.templates.sheets import Fetched, Plot, Sheet, reference
 from regbayes_xl.workbook.package import Element
 
 _FONT: Final = {"name": styles.FONT["font_name"], "size": 8, "color": styles.INK, "bold": False}
 _AXIS_LINE: Final = {"color": "#808080", "width": 0.75}
 _TOP_PIXELS: Final = 10
-_AXIS_PIXELS: Final = 46
+_AXIS_PIXELS: Final = 44
 _LEGEND_LINE_PIXELS: Final = 18
 _PIXELS_A_LETTER: Final = 5.6
 
 
 def _numbers(fetched: Fetched) -> list[float | None]:
     return [value if isinstance(value, float) else None for value in fetched.values]
+
+
+def _cells(fetched: Fetched) -> str:
+    return f"={reference(fetched.area)}"
 
 
 def _line(look: Look) -> dict[str, object]:
@@ -34,11 +37,11 @@ def _series(series: Series, parts: dict[str, Fetched]) -> dict[str, object]:
     look = series.look
     paint = {"size": look.size, "border": {"color": look.colour}, "fill": {"color": look.colour}}
     options: dict[str, object] = {
-        "name": f"={parts['legend']}",
+        "name": _cells(parts["legend"]),
         "name_data": parts["legend"].values,
-        "categories": f"={parts['x']}",
+        "categories": _cells(parts["x"]),
         "categories_data": _numbers(parts["x"]),
-        "values": f"={parts['y']}",
+        "values": _cells(parts["y"]),
         "values_data": _numbers(parts["y"]),
         "line": _line(look),
         "marker": {"type": look.marker, **(paint if look.marker != "none" else {})},
@@ -55,9 +58,9 @@ def _series(series: Series, parts: dict[str, Fetched]) -> dict[str, object]:
     if series.bars:
         options["x_error_bars"] = {
             "type": "custom",
-            "minus_values": f"={parts['below']}",
+            "minus_values": _cells(parts["below"]),
             "minus_data": _numbers(parts["below"]),
-            "plus_values": f"={parts['above']}",
+            "plus_values": _cells(parts["above"]),
             "plus_data": _numbers(parts["above"]),
             "end_style": 0,
             "line": {"color": look.colour, "width": 1.25},
@@ -89,7 +92,7 @@ def write_chart(workbook: Any, worksheet: Any, sheet: Sheet, plot: Plot) -> None
     width = sum(sheet.column_pixels[area.left - 1 : area.right]) - 2
     height = sum(sheet.row_pixels[row] for row in range(area.top, area.bottom + 1)) - 2
     unlisted = [at for at, series in enumerate(figure.series) if series.tag or not series.listed]
-    legend_lines = math.ceil((len(figure.series) - len(unlisted)) / (width // 240))
+    legend_lines = math.ceil((len(figure.series) - len(unlisted)) / (width // 170))
     bottom = _AXIS_PIXELS + _LEGEND_LINE_PIXELS * (legend_lines + figure.tall)
     native = workbook.add_chart({"type": "scatter", "subtype": "straight_with_markers"})
     for series, parts in zip(figure.series, plot.series, strict=True):

@@ -1,165 +1,253 @@
-"""The first sheet: the answer, the inputs and the main chart on one screen, then the details."""
+"""An analysis's sheet. Its first screen has the answer, the inputs, the numbers and two charts.
 
-from typing import Any, Final
+Below come the texts for a paper and the other charts, and last the block that tables flow into.
+"""
 
-from regbayes_xl.studies import Findings
-from regbayes_xl.studies.frame.cells import FLAG
-from regbayes_xl.studies.frame.figures import Figure
-from regbayes_xl.studies.frame.findings import Section, Table
-from regbayes_xl.studies.frame.inputs import Input, Number
-from regbayes_xl.studies.frame.study import CONDITIONS, LISTS
+import math
+from collections.abc import Mapping
+from functools import cache
+from typing import Final
+
+from regbayes_xl.studies import STUDIES, Findings, Outcome, evaluate
+from regbayes_xl.studies.frame.cells import Cells, NamedCells, prefix_of
+from regbayes_xl.studies.frame.findings import Call, Facts, Headline
+from regbayes_xl.studies.frame.running import HIDDEN_ROWS
+from regbayes_xl.studies.sheet import boxes, flow
+from regbayes_xl.studies.sheet.charts import is_label
+from regbayes_xl.studies.sheet.page import ANSWERED, ASKING, STATE, main_numbers, page_cells
 from regbayes_xl.templates import styles
-from regbayes_xl.templates.book import Book
-from regbayes_xl.templates.names import NO_ADD_IN
-from regbayes_xl.templates.pane import CHART_ROWS, ROW_PIXELS, Pane, first_cell
-from regbayes_xl.templates.sheets import Sheet, top_left
+from regbayes_xl.templates.chart_choice import Chart, choose_charts
+from regbayes_xl.templates.fetching import Fetcher
+from regbayes_xl.templates.input_pane import InputPane
+from regbayes_xl.templates.names import DATA
+from regbayes_xl.templates.sheets import Formula, Plot, Sheet, address, top_left
 from regbayes_xl.workbook.addresses import Area
 
-PANE_PIXELS: Final = [146, 76, 70, 66, 66, 66]
-_GAP: Final = [8]
-_TABLE_PANE_PIXELS: Final = [96, 92]
-_TOP_PIXELS: Final = {1: 26, 2: 18, 3: 58, 4: 62}
-_MAIN_CHART_ROWS: Final = CHART_ROWS + 4
+ROW_PIXELS: Final = 18
+_TOP_PIXELS: Final = {1: 30, 2: 20, 3: 60, 4: 8}
+_TOP: Final = len(_TOP_PIXELS) + 1
+_WIDTH: Final = len(boxes.PAGE)
+# The first column, and the number of columns.
+_LEFT, _RIGHT, _CHARTS = (1, 4), (6, _WIDTH - 5), (8, _WIDTH - 7)
+_STUB: Final = _RIGHT[0]
+_NUMBERS, _WARNING_ROWS, _CHART_ROWS, _TEXT_ROWS = 8, 12, 14, 9
+_LABEL_PIXELS, _AXIS_ROWS = 13, 6
+_FLOW_ROWS, _FLOW_ROWS_WITH_A_TABLE = 120, 420
+# A print area cannot follow the data, and a longer one would print empty pages.
+_SPARE_PRINTED_ROWS: Final = 25
 # The height that fits on both A4 and Letter, once the page is scaled to their width.
-_PRINTED_HEIGHT: Final = 1.28
-_CHOICES: Final = 150
+_PRINTED_PIXELS: Final = 1.28 * sum(boxes.PAGE)
+
+
+@cache
+def _example(name: str) -> Findings:
+    findings = evaluate(STUDIES[name], {}, []).findings
+    assert findings, "A worked example always has an answer."
+    return findings
+
+
+def analysis_sheet(name: str, outcome: Outcome) -> Sheet:
+    """Laid out twice, since what the cells hold depends on how many of them there are."""
+    return _Page(name, outcome, NamedCells(outcome, page_cells(outcome, wanted_by(outcome)))).sheet
+
+
+def wanted_by(outcome: Outcome) -> Mapping[str, int]:
+    """The findings that a sheet made for this outcome fetches, and their numbers of cells."""
+    return _Page("", outcome, Cells({})).wanted
 
 
 class _Page:
-    def __init__(self, book: Book) -> None:
-        table_pane = (_GAP + _TABLE_PANE_PIXELS) * bool(book.study.shape)
-        self.sheet = Sheet(book.study.page, PANE_PIXELS + _GAP + PANE_PIXELS + table_pane)
-        self.sheet.row_pixels |= _TOP_PIXELS
-        book.sheets.append(self.sheet)
-        width, top = len(PANE_PIXELS), len(_TOP_PIXELS) + 1
-        self.whole = Pane(book, self.sheet, 1, len(self.sheet.column_pixels))
-        self.left = Pane(book, self.sheet, 1, width, top)
-        self.right = Pane(book, self.sheet, width + 2, width, top)
-        self.both = Pane(book, self.sheet, 1, 2 * width + 1, top)
-        self.third = Pane(book, self.sheet, 2 * width + 3, 2, top)
-        self._band_top = self._page_top = 1
+    def __init__(self, name: str, outcome: Outcome, cells: Cells) -> None:
+        study = outcome.study
+        self.sheet = sheet = Sheet(name, boxes.PAGE)
+        self._study, self._row, self._page_top = study, _TOP, 1
+        self._fetcher = Fetcher(sheet, cells, reads_data=bool(study.shape))
+        self._inputs = InputPane(sheet, self._fetcher, outcome)
+        self._known = [each for each in (outcome.findings, _example(study.name)) if each]
+        charts = choose_charts(self._known)
 
-    def band(self) -> None:
+        self._masthead()
+        self._first_screen(charts.first_screen)
+        self._for_a_paper()
+        self._further(charts.further)
+        if study.lists.inputs:
+            bottoms = [self._chart(each, self._row, _RIGHT) for each in charts.beside_lists]
+            self._end_band(self._inputs.lists(self._row), *bottoms)
+        self._flow()
+        self._name_values()
+        if study.shape:
+            first_column = f"INDEX({DATA},0,1)"
+            hidden = f"IFERROR(COUNTA({first_column})-SUBTOTAL(103,{first_column}),0)"
+            self._fetcher.send_formula(HIDDEN_ROWS, Formula(hidden, [0.0]))
+        self._fetcher.finish(study.name)
+
+    @property
+    def wanted(self) -> Mapping[str, int]:
+        return self._fetcher.wanted
+
+    def _area(self, top: int, place: tuple[int, int], rows: int = 1) -> Area:
+        return self.sheet.area(top, place[0], rows, place[1])
+
+    def _end_band(self, *bottoms: int) -> None:
         """Go on below everything so far. A band is never split between printed pages."""
-        panes = self.left, self.right, self.both
-        bottom = max(pane.row for pane in panes)
-        heights = self.sheet.row_pixels
-        heights |= {row: ROW_PIXELS for row in range(1, bottom) if row not in heights}
-        room = _PRINTED_HEIGHT * sum(self.sheet.column_pixels)
-        too_tall = sum(heights[row] for row in range(self._page_top, bottom)) > room
-        if too_tall and self._band_top > self._page_top:
-            self._page_top = self._band_top
-            self.sheet.page_breaks.append(self._band_top - 1)
-        self._band_top = bottom
-        for pane in panes:
-            pane.row = bottom
+        top, self._row = self._row, max(bottoms) + 1
+        if (self._row - self._page_top + _TOP) * ROW_PIXELS > _PRINTED_PIXELS and top > _TOP:
+            self._page_top = top
+            self.sheet.page_breaks.append(top - 1)
 
-    def pack(self, sections: list[Section]) -> None:
-        for section in sections:
-            min(self.left, self.right, key=lambda pane: pane.row).section(section)
-        self.band()
-
-
-def lay_out_page(book: Book, model: Findings) -> None:
-    page = _Page(book)
-    _masthead(page.whole)
-    _inputs(page.left)
-    _table_choices(page.third)
-    main, *figures = (s for s in model.sections if isinstance(s, Figure) and s.name != LISTS)
-    page.right.section(main, _MAIN_CHART_ROWS)
-    page.band()
-    page.pack(
-        [
-            s
-            for s in model.sections
-            if not isinstance(s, Figure) and not (isinstance(s, Table) and s.sheet)
+    def _masthead(self) -> None:
+        sheet, fetcher, whole = self.sheet, self._fetcher, (1, _WIDTH)
+        title = self._study.title_input
+        self._inputs.ask(self._area(1, whole), title, styles.TITLE_INPUT, self._study.title)
+        state = fetcher.fetch(STATE)
+        # An array formula, which Calc works out on opening, and so notices a missing add-in.
+        subtitle = fetcher.fetch("page.subtitle").shown(fetcher.failure)._replace(array=True)
+        below_title = sheet.put(sheet.area(2, 1), subtitle, styles.SUBTITLE)
+        headline = fetcher.text("page.headline", boxes.HEADLINE, fetcher.failure)
+        banner = sheet.put(self._area(3, whole), headline, styles.HEADLINE)
+        sheet.highlights += [
+            (below_title, f"=ISERROR({state})", styles.ALARM),
+            (banner, f'=IFERROR({state}="{ASKING}",FALSE)', styles.QUESTION),
+            (banner, f'=IFERROR({state}<>"{ANSWERED}",TRUE)', styles.STOPPED),
         ]
-    )
-    page.both.put(model.paragraph_title, styles.HEADING)
-    paragraph = page.both.text("paragraph", max(1.6 * len(model.paragraph), 1100))
-    book.name("paragraph", top_left(paragraph))
-    page.both.row += 1
-    page.band()
-    for figure in (figure for figure in figures if figure.tall):
-        page.both.section(figure)
-        page.band()
-    small: list[Section] = [figure for figure in figures if not figure.tall]
-    for at in range(0, len(small), 2):
-        page.pack(small[at : at + 2])
-    page.sheet.selected = page.sheet.area(len(_TOP_PIXELS) + 3, 2)
-    page.sheet.printed = page.sheet.area(1, 1, page.both.row - 2, len(page.sheet.column_pixels))
+        sheet.define("headline", top_left(banner))
+        sheet.define("input_problem", fetcher.fetch("problem").area)
 
+    def _first_screen(self, charts: list[Chart]) -> None:
+        row = _TOP
+        for chart in charts:
+            row = self._chart(chart, row, _CHARTS)
+        self._end_band(row, self._inputs.groups(_TOP), self._numbers())
 
-def _masthead(pane: Pane) -> None:
-    book, sheet = pane.book, pane.sheet
-    book.ask(sheet, pane.take(), book.study.title_input, styles.TITLE_INPUT)
-    # An array formula, because Calc works those out on opening, and so notices a missing add-in.
-    subtitle = book.fetch("subtitle").shown(NO_ADD_IN)._replace(array=True)
-    below_title = sheet.put(top_left(pane.take()), subtitle, styles.SUBTITLE)
-    sheet.highlights.append((below_title, "=ISERROR(input_problem)", styles.ALARM))
-    banner = pane.put(book.text("headline", 700, NO_ADD_IN), styles.HEADLINE)
-    warnings = pane.put(book.text("warnings", 1500), styles.WARNINGS)
-    book.name("headline", top_left(banner))
-    book.name("warnings", top_left(warnings))
-    sheet.highlights.append((banner, '=IFERROR(input_problem<>"",TRUE)', styles.ALARM))
-    sheet.highlights.append((warnings, f'={first_cell(warnings)}<>""', styles.CAUTION))
+    def _numbers(self) -> int:
+        sheet, fetcher, place = self.sheet, self._fetcher, (_STUB, 2)
+        title = fetcher.fetch("page.numbers.title").shown()
+        sheet.put(self._area(_TOP, place), title, styles.HEADING)
+        facts = main_numbers(self._known[0])
+        mains = facts.main[: _NUMBERS - 1] if facts else ()
+        lines = [self._main_result(facts, main, at) for at, main in enumerate(mains) if facts]
+        count = _NUMBERS - len(mains)
+        columns = [fetcher.fetch(f"page.numbers.{k}", count) for k in ("labels", "values", "notes")]
+        lines += [[column.row(at).shown() for column in columns] for at in range(count)]
+        for at, (label, value, note) in enumerate(lines):
+            row = _TOP + 1 + 2 * at
+            sheet.put(sheet.area(row, _STUB), label, styles.NUMBER_LABEL)
+            look = styles.MAIN_VALUE if at < len(mains) else styles.NUMBER_VALUE
+            sheet.put(sheet.area(row, _STUB + 1), value, look)
+            sheet.put(self._area(row + 1, place), note, styles.NUMBER_NOTE)
+        area = self._area(_TOP + 1 + 2 * _NUMBERS, place, _WARNING_ROWS)
+        sheet.put(area, fetcher.text("page.warnings", boxes.WARNINGS), styles.WARNINGS)
+        sheet.define("warnings", top_left(area))
+        return area.bottom + 1
 
+    def _main_result(self, facts: Facts, main: Headline, at: int) -> list[Formula]:
+        """Where no formula applies, or no cell can hold its result, the analysis's own is shown."""
+        sheet, fetch = self.sheet, self._fetcher.fetch
+        cell = sheet.area(_TOP + 1 + 2 * at, _STUB + 1)
+        form, shown = (fetch(f"{prefix_of(facts)}{main.name}.{key}") for key in ("form", "shown"))
+        text = f'IFERROR({shown},"")'
+        for number, call in reversed(list(enumerate(main.calls, 1))):
+            text = f"IF(COUNTIF({form},{number}),{self._typed(call)},{text})"
+        sheet.define(main.name, cell)
+        formats = styles.THREE_FIGURES
+        for least, style in [styles.NEARLY_CERTAIN, *formats] if main.is_probability else formats:
+            sheet.highlights.append((cell, f"={address(cell)}>={least:.6G}", style))
+        label, note = (fetch(f"page.numbers.{main.name}.{key}") for key in ("label", "note"))
+        return [label.shown(), Formula(text, shown.values), note.shown()]
 
-def _inputs(pane: Pane) -> None:
-    book, sheet = pane.book, pane.sheet
-    pane.across(
-        (1, None, styles.PLAIN),
-        (1, "Type here", styles.IN_USE),
-        (1, "In use", styles.IN_USE),
-        (3, "A blank cell takes the value in use.", styles.HINT),
-    )
-    for group in book.study.groups:
-        pane.put(group.heading, styles.HEADING)
-        for entry in group.inputs:
-            label, cell, used, note = pane.split(1, 1, 1, 3)
-            prefix = f"input.{entry.name}."
-            look = styles.IN_USE
-            if isinstance(entry.kind, Number):
-                look = styles.IN_USE_COUNT if entry.kind.whole else styles.IN_USE_NUMBER
-            sheet.put(label, book.fetch(prefix + "label").shown(f'"{entry.label}"'), styles.LABEL)
-            book.ask(sheet, cell, entry, styles.INPUT)
-            sheet.put(used, book.fetch(prefix + "used").shown(), look)
-            book.name(f"{entry.name}_used", used)
-            sheet.put(note, book.fetch(prefix + "note").shown(), styles.HINT)
-            sheet.highlights.append(
-                (note, f'=LEFT({first_cell(note)},1)="{FLAG[0]}"', styles.ALARM)
+    def _typed(self, call: Call) -> str:
+        """The formula that a user could type, with the cells that hold its arguments."""
+
+        def cell(name: str) -> str:
+            if name in self._study.inputs:
+                return str(self._fetcher.fetch(f"input.{name}.used"))
+            if name in self.sheet.names:  # An earlier main result.
+                return self.sheet.names[name].rpartition("!")[2]
+            return str(self._fetcher.fetch(f"value.{name}"))
+
+        arguments = ",".join(map(cell, call.arguments.split()))
+        return f"1/{arguments}" if call.function == "1/" else f"{call.function}({arguments})"
+
+    def _for_a_paper(self) -> None:
+        sheet, fetcher, row = self.sheet, self._fetcher, self._row
+        for name, place, box in (
+            ("paragraph", _LEFT, boxes.PAPER),
+            ("method", _RIGHT, boxes.METHOD),
+        ):
+            title = fetcher.fetch(f"page.{name}.title").shown()
+            sheet.put(self._area(row, place), title, styles.HEADING)
+            area = self._area(row + 1, place, _TEXT_ROWS)
+            sheet.put(area, fetcher.text(f"page.{name}", box), styles.PARAGRAPH)
+            sheet.define("method_text" if name == "method" else name, top_left(area))
+        self._end_band(row + _TEXT_ROWS)
+
+    def _further(self, charts: list[Chart]) -> None:
+        small = [chart for chart in charts if not chart.figure.tall]
+        for tall in (chart for chart in charts if chart.figure.tall):
+            left, right = self._row, self._chart(tall, self._row, _RIGHT)
+            while small and left + _CHART_ROWS < right:
+                left = self._chart(small.pop(0), left, _LEFT)
+            self._end_band(left, right)
+        for at in range(0, len(small), 2):
+            pair = zip(small[at : at + 2], (_LEFT, _RIGHT), strict=False)
+            self._end_band(*(self._chart(chart, self._row, place) for chart, place in pair))
+
+    def _chart(self, chart: Chart, top: int, place: tuple[int, int]) -> int:
+        """Gives the row below it."""
+        figure, rows = chart.figure, _CHART_ROWS
+        if figure.tall:
+            labels = [each for each in figure.series if is_label(each) and each.tag == "left"]
+            rows = max(rows, _AXIS_ROWS + math.ceil(len(labels) * _LABEL_PIXELS / ROW_PIXELS))
+        title = self._fetcher.fetch(chart.prefix + "title").shown()
+        look = styles.CHART_HEADING if place == _CHARTS else styles.HEADING
+        self.sheet.put(self._area(top, place), title, look)
+        series = []
+        for each in figure.series:
+            parts = ("x", "y", "below", "above") if each.bars else ("x", "y")
+            counts = {"legend": 1} | dict.fromkeys(parts, each.room)
+            series.append(
+                {
+                    part: self._fetcher.plotted(f"{chart.prefix}{each.key}.{part}", count)
+                    for part, count in counts.items()
+                }
             )
-            _offer(sheet, cell, list(entry.kind.words))
-    pane.row += 1
+        self.sheet.plots.append(Plot(self._area(top + 1, place, rows), figure, series))
+        return top + 1 + rows
 
+    def _flow(self) -> None:
+        sheet, fetch, top = self.sheet, self._fetcher.fetch, self._row
+        rows = _FLOW_ROWS_WITH_A_TABLE if self._study.shape else _FLOW_ROWS
+        codes = fetch("flow.codes", rows)
+        sheet.put(sheet.area(top, 1, rows), fetch("flow.text", rows).shown(), styles.PLAIN)
+        for at in range(flow.CELLS):
+            look = styles.TABLE_CELL if at else styles.PLAIN
+            cells = fetch(f"flow.{at + 1}", rows).shown()
+            sheet.put(sheet.area(top, _STUB + at, rows), cells, look)
 
-def _table_choices(pane: Pane) -> None:
-    book = pane.book
-    headers = [*book.study.column_inputs.values(), *(column for column, _ in CONDITIONS)]
-    values_of = {value.name: column.name for column, value in CONDITIONS}
+        # Relative, so that each row reads its own code.
+        code = "$" + str(codes.row(0)).replace("$", "")
+        texts, table = self._area(top, _LEFT, rows), self._area(top, _RIGHT, rows)
+        for letter, style in styles.FLOW_TEXTS.items():
+            sheet.highlights.append((texts, f'=EXACT(LEFT({code},1),"{letter}")', style))
+        row_look = f"MID({code},2,1)"
+        places = f"MID({code},COLUMN()-COLUMN({address(top_left(table))})+3,1)"
+        for count in range(flow.MOST_PLACES + 1):
+            for ruling, style in ((flow.RULED, styles.RULED), (flow.PLAIN, {})):
+                rule = f'={row_look}&{places}="{ruling}{count}"'
+                sheet.highlights.append((table, rule, styles.with_places(count, style)))
+        for ruling, style in ((flow.HEADER, styles.TABLE_HEADER), (flow.RULED, styles.RULED)):
+            sheet.highlights.append((table, f'=AND({row_look}="{ruling}",{places}<>"")', style))
 
-    def choices(entry: Input[Any]) -> str | list[str]:
-        if entry.name in values_of:
-            found = book.fetch(f"choices.{values_of[entry.name]}", _CHOICES // 5)
-        elif entry in headers:
-            found = book.fetch("choices.headers", _CHOICES)
-        else:
-            return list(entry.kind.words)
-        # Cut to the filled cells, or the list would open on its blank end.
-        return f"=OFFSET({found.row(0)},0,0,MAX(1,SUMPRODUCT(--(LEN({found})>0))),1)"
+        sheet.row_pixels = dict.fromkeys(range(1, top + rows), ROW_PIXELS) | _TOP_PIXELS
+        used = sum(map(bool, codes.values))
+        sheet.printed = sheet.area(1, 1, top + min(used + _SPARE_PRINTED_ROWS, rows) - 1, _WIDTH)
 
-    for group in book.study.table_groups:
-        pane.put(group.heading, styles.HEADING)
-        for entry in group.inputs:
-            label, cell = pane.split(1, 1)
-            pane.sheet.put(label, entry.label, styles.LABEL)
-            book.ask(pane.sheet, cell, entry, styles.INPUT_TEXT)
-            _offer(pane.sheet, cell, choices(entry))
-
-
-def _offer(sheet: Sheet, cell: Area, choices: str | list[str]) -> None:
-    """A drop-down that refuses nothing: the study gives reasons, and a cell may hold a formula."""
-    if choices:
-        sheet.validations.append(
-            (cell, {"validate": "list", "source": choices, "show_error": False})
-        )
+    def _name_values(self) -> None:
+        for findings in self._known:
+            for facts in (each for each in findings.sections if isinstance(each, Facts)):
+                for main in (each for each in facts.main if each.name not in self.sheet.names):
+                    shown = self._fetcher.fetch(f"{prefix_of(facts)}{main.name}.shown")
+                    self.sheet.define(main.name, shown.area)
+            for name, value in findings.values.items():
+                if name not in self.sheet.names and not isinstance(value, Mapping | list | tuple):
+                    self.sheet.define(name, self._fetcher.fetch(f"value.{name}").area)

@@ -1,4 +1,4 @@
-"""A worksheet in memory."""
+"""A workbook's sheets in memory."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from xlsxwriter.utility import quote_sheetname, xl_range_abs
 
+from regbayes_xl.studies.frame.figures import Figure
 from regbayes_xl.values import Cell, Grid
 from regbayes_xl.workbook.addresses import Area
 
@@ -18,8 +19,17 @@ def corners(area: Area) -> tuple[int, int, int, int]:
     return area.top - 1, area.left - 1, area.bottom - 1, area.right - 1
 
 
+def address(area: Area) -> str:
+    """With no sheet's name, so that a formula stays on its own sheet when that is copied."""
+    return str(xl_range_abs(*corners(area)))
+
+
 def reference(area: Area) -> str:
-    return f"{quote_sheetname(area.sheet)}!{xl_range_abs(*corners(area))}"
+    return f"{quote_sheetname(area.sheet)}!{address(area)}"
+
+
+def top_left(area: Area) -> Area:
+    return area._replace(bottom=area.top, right=area.left)
 
 
 class Formula(NamedTuple):
@@ -28,6 +38,30 @@ class Formula(NamedTuple):
     text: str
     values: Sequence[Cell]
     array: bool = False
+
+
+class Fetched(NamedTuple):
+    """Working cells, and what they now hold."""
+
+    area: Area
+    values: list[Cell]
+
+    def __str__(self) -> str:
+        return address(self.area)
+
+    def row(self, index: int) -> "Fetched":
+        top = self.area.top + index
+        return Fetched(self.area._replace(top=top, bottom=top), self.values[index : index + 1])
+
+    def shown(self, otherwise: str = '""') -> Formula:
+        """Without the add-in every finding is an error, which the page explains once."""
+        return Formula(f"IFERROR({self},{otherwise})", self.values, array=len(self.values) > 1)
+
+
+class Plot(NamedTuple):
+    area: Area
+    figure: Figure
+    series: list[dict[str, Fetched]]
 
 
 class Entry(NamedTuple):
@@ -40,13 +74,14 @@ class Entry(NamedTuple):
 
 @dataclass
 class Sheet:
-    """A sheet that holds a user's `table` holds nothing else, and is not protected."""
+    """A sheet that holds a user's `table` holds nothing else, and is not protected.
+
+    Its `names` are its own, and give the text of what they stand for.
+    """
 
     name: str
     column_pixels: list[int]
-    hidden: bool = False
     table: Grid | None = None
-    header_row: int = 0
     printed: Area | None = None
     selected: Area | None = None
     entries: list[Entry] = field(default_factory=list)
@@ -54,6 +89,8 @@ class Sheet:
     validations: list[tuple[Area, Options]] = field(default_factory=list)
     highlights: list[tuple[Area, str, Options]] = field(default_factory=list)
     page_breaks: list[int] = field(default_factory=list)
+    plots: list[Plot] = field(default_factory=list)
+    names: dict[str, str] = field(default_factory=dict)
 
     def area(self, top: int, left: int, rows: int = 1, columns: int = 1) -> Area:
         return Area(self.name, top, left, top + rows - 1, left + columns - 1)
@@ -62,6 +99,23 @@ class Sheet:
         self.entries.append(Entry(area, content, style))
         return area
 
+    def define(self, name: str, area: Area) -> None:
+        self.names.setdefault(name, reference(area))
 
-def top_left(area: Area) -> Area:
-    return area._replace(bottom=area.top, right=area.left)
+    def offer(self, area: Area, choices: str | Sequence[str] = (), tip: str = "") -> None:
+        """A drop-down that refuses nothing: analyses give reasons, and cells may hold formulas."""
+        rule: dict[str, object] = {"validate": "any", "show_error": False}
+        if choices:
+            source = choices if isinstance(choices, str) else list(choices)
+            rule |= {"validate": "list", "source": source}
+        if choices or tip:
+            self.validations.append((area, rule | {"input_message": tip}))
+
+
+class Book(NamedTuple):
+    """`names` are those of the whole workbook. It opens on the sheet `in_view`."""
+
+    sheets: Sequence[Sheet]
+    names: Mapping[str, str] = {}
+    in_view: int = 0
+    title: str = ""

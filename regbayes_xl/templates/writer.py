@@ -5,11 +5,11 @@ from datetime import UTC, datetime
 from typing import Any, Final
 
 from xlsxwriter import Workbook
+from xlsxwriter.utility import quote_sheetname
 
 from regbayes_xl.templates import styles
-from regbayes_xl.templates.book import Book
 from regbayes_xl.templates.charts import keep_tags_on_one_line, write_chart
-from regbayes_xl.templates.sheets import Entry, Formula, Options, Sheet, corners, top_left
+from regbayes_xl.templates.sheets import Book, Entry, Formula, Options, Sheet, corners, top_left
 from regbayes_xl.values import Cell, CellError
 from regbayes_xl.workbook.editing import find_cells, store_result
 from regbayes_xl.workbook.package import Package
@@ -19,16 +19,15 @@ _CREATED: Final = datetime(2026, 1, 1, tzinfo=UTC)
 _A4: Final = 9
 # Unlocked beside each page, for the user's own notes and sums.
 _FREE_COLUMNS: Final = 26
-_ALLOWED: Final = dict.fromkeys(("format_columns", "format_rows", "insert_rows", "objects"), True)
+_ALLOWED: Final = dict.fromkeys(("format_columns", "format_rows", "objects"), True)
 
 
 class _Writer:
-    def __init__(self, book: Book) -> None:
+    def __init__(self) -> None:
         self.file = io.BytesIO()
         self.workbook = Workbook(
             self.file, {"in_memory": True, "default_format_properties": dict(styles.FONT)}
         )
-        self._book = book
         self._formats: dict[int, Any] = {}
 
     def _format(self, style: Options) -> Any:
@@ -65,9 +64,10 @@ class _Writer:
         for area, condition, style in sheet.highlights:
             rule = {"criteria": condition, "format": self._format(style), "stop_if_true": True}
             worksheet.conditional_format(*corners(area), {"type": "formula", **rule})
-        for plot in self._book.plots:
-            if plot.area.sheet == sheet.name:
-                write_chart(self.workbook, worksheet, sheet, plot)
+        for plot in sheet.plots:
+            write_chart(self.workbook, worksheet, sheet, plot)
+        for name, text in sheet.names.items():
+            self.workbook.define_name(f"{quote_sheetname(sheet.name)}!{name}", f"={text}")
         if sheet.table is None:
             first, free = len(sheet.column_pixels), self._format(styles.FREE)
             worksheet.set_column(first, first + _FREE_COLUMNS - 1, None, free)
@@ -79,8 +79,6 @@ class _Writer:
         if sheet.selected:
             worksheet.set_selection(*corners(sheet.selected))
         _set_up_printing(worksheet, sheet)
-        if sheet.hidden:
-            worksheet.hide()
 
 
 def _write_constant(worksheet: Any, row: int, column: int, value: Cell, look: Any) -> None:
@@ -99,15 +97,14 @@ def _set_up_printing(worksheet: Any, sheet: Sheet) -> None:
     worksheet.set_h_pagebreaks(sheet.page_breaks)
     if sheet.printed:
         worksheet.print_area(*corners(sheet.printed))
-    if sheet.header_row:
-        worksheet.freeze_panes(sheet.header_row, 0)
 
 
 def write(book: Book) -> bytes:
-    writer = _Writer(book)
-    writer.workbook.set_properties({"created": _CREATED})
+    writer = _Writer()
+    writer.workbook.set_properties({"created": _CREATED, "title": book.title})
     for sheet in book.sheets:
         writer.sheet(sheet)
+    writer.workbook.worksheets()[book.in_view].activate()
     for name, text in book.names.items():
         writer.workbook.define_name(name, f"={text}")
     writer.workbook.close()

@@ -67,6 +67,7 @@ class Book:
     number_formats: dict[int, str] = field(default_factory=dict)
     dates_from_1904: bool = False
     was_calculated: bool = False
+    title: str = ""
 
     def number_format(self, cell: Address) -> str:
         return self.number_formats.get(self.sheets[cell.sheet].styles.get(cell[1:], 0), "General")

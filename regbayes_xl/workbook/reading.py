@@ -65,6 +65,8 @@ def read_book(package: Package) -> Book:
             scope = entry.get("localSheetId")
             owner = None if scope is None else order[int(scope)]
             book.names.append(DefinedName(entry.attrib["name"], entry.text or "", owner))
+        for part in package.linked("", "core-properties"):
+            book.title = (package.read(part).findtext("{*}title") or "").strip()
         book.was_calculated = _was_calculated(root, settings, book)
         return book
 

@@ -1,6 +1,5 @@
 import io
 import json
-import shlex
 import subprocess
 import sys
 import time
@@ -9,9 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from regbayes_xl.actions.new import import_data
 from regbayes_xl.cli import main
-from regbayes_xl.problems import UserError
 from regbayes_xl.progress import showing_progress, step
 from regbayes_xl.workbook.engine import recalculate
 from tests.workbook.test_calculation import uniform_bf01
@@ -102,33 +99,34 @@ def test_new_takes_several_settings_after_one_option(run, tmp_path):
     assert bf01 == pytest.approx(uniform_bf01(7, 10))
 
 
-def test_a_question_ends_in_a_command_that_settles_it(run):
+def test_a_question_lists_the_options_that_settle_it(run):
     data = Path(__file__).parents[1] / "files" / "running-totals.csv"
-    status, _, [error] = run("new", "sequential", "my log.xlsx", "--data", str(data))
+    command = "new", "sequential", "my log.xlsx", "--data", str(data), "--set", "chance=0.5"
+    status, _, [error] = run(*command)
     assert status == 1
-    status, output, _ = run(*shlex.split(error.partition("run: regbayes ")[2]))
-    assert (status, output.partition(" is ")[0]) == (0, "60 hits in 100 trials")
+    assert "--set counts=each" in error and "--set counts=cumulative" in error
+    status, output, _ = run(*command, "--set", "counts=cumulative")
+    assert status == 0 and "60 hits in 100 trials" in output
 
 
-def test_a_workbook_with_data_on_two_sheets_ends_in_such_a_command(run, tmp_path):
+def test_a_workbook_with_data_on_two_sheets_asks_which(run, tmp_path):
     def sheet(hits):
         return {"A1": "Hits", "B1": "Trials", "A2": hits, "B2": 10, "A3": 5, "B3": 10}
 
     (tmp_path / "d.xlsx").write_bytes(workbook(sheets={"Lab A": sheet(3), "Lab B": sheet(9)}))
-    _, _, [error] = run("new", "sequential", "a.xlsx", "--data", "d.xlsx")
-    assert "--sheet 'Lab B'" in error
-    status, output, _ = run(*shlex.split(error.partition("run: regbayes ")[2]))
-    assert (status, output.partition(" is ")[0]) == (0, "8 hits in 20 trials")
-    with pytest.raises(UserError, match=r"Lab A and Lab B\. Copy .* on the Log sheet"):
-        import_data((tmp_path / "a.xlsx").read_bytes(), tmp_path / "d.xlsx")
+    command = "new", "sequential", "a.xlsx", "--data", "d.xlsx", "--set", "chance=0.5"
+    _, _, [error] = run(*command)
+    assert "--sheet 'Lab A'" in error and "--sheet 'Lab B'" in error
+    status, output, _ = run(*command, "--sheet", "Lab A")
+    assert status == 0 and "8 hits in 20 trials" in output
 
 
-def test_on_windows_that_command_quotes_what_the_shell_would_act_on(run, tmp_path, monkeypatch):
+def test_on_windows_an_option_quotes_what_the_shell_would_act_on(run, tmp_path, monkeypatch):
     rows = "".join(f"{group},{n}\n" for group in ("a", "b&c", "d") for n in (1, 2, 4))
     (tmp_path / "my data.csv").write_text(f"Group,Score\n{rows}")
     monkeypatch.setattr("regbayes_xl.cli.new.sys", SimpleNamespace(platform="win32"))
     _, _, [error] = run("new", "t-test", "a.xlsx", "--data", "my data.csv")
-    assert error.endswith('--data "my data.csv" --where "Group=a|b&c"')
+    assert '--where "Group=a|b&c"' in error
 
 
 def test_new_lists_templates_and_inputs(run):

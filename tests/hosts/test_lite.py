@@ -67,16 +67,17 @@ def test_the_self_check_passes(lite):
     assert lite.calls
 
 
-def test_a_whole_sheet_is_cut_but_never_before_its_last_cell(office):
+def test_a_whole_sheet_is_cut_at_its_last_cell(office):
     """In Calc, as a real spreadsheet."""
     sizes = {"A1": "ROWS", "A2": "COLUMNS"}
     formulas = {at: f"={size}(POSTPROB(Data!$1:$1048576))" for at, size in sizes.items()}
     with office.open(lite_edition(workbook(formulas, sheets=["Data"]))) as book:
-        assert book.grid("A1:A2") == [[32], [2]]
+        book.set("Data!A1", 3)
+        assert book.grid("A1:A2") == [[1], [1]]
         book.set("Data!E33", 3)
-        assert book.grid("A1:A2") == [[64], [8]]
+        assert book.grid("A1:A2") == [[33], [5]]
         book.insert_rows("Data", 1, 4100)
-        assert book.grid("A1:A2") == [[8192], [8]]
+        assert book.grid("A1:A2") == [[4133], [5]]
 
 
 def test_every_template_gives_its_own_findings_in_pyodide(lite, templates):

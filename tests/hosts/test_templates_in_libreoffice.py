@@ -92,8 +92,7 @@ def test_a_table_can_be_pasted_cut_and_chosen_from(office):
         book.set("Studies!A1", [["Who", "Lab", "Hits", "Trials"], *rows])
         assert (book.value("row_count"), book.value("chance_used")) == (150, 0.5)
         book.insert_rows("Studies", 1, 2)
-        book.set("where_column", "Lab")
-        book.set("where_value", "A")
+        book.set("where", "Lab=A")
         assert book.value("total_hits") == sum(row[2] for row in rows[::2])
 
 

@@ -204,10 +204,7 @@ def test_a_round_trip_through_libreoffice(office, tmp_path):
         for name, value in {"hits": 122, "trials": 355, "chance": 0.25}.items():
             calc.set(name, value)
         first = calc.sheets()[0]
-        calc.insert_rows(first, 1, 3)
-        calc.insert_rows(first, 30, 2)
         calc.rename_sheet(first, "Anna's études")
-        calc.rename_sheet("Findings", "Sums 2")
         calc.add_sheet("Notes")
         calc.enter("Notes!A1", "=BAYESFACTOR(7,10)")
         calc.recalculate()

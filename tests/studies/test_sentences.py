@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from regbayes_xl.studies import STUDIES, evaluate, run
-from regbayes_xl.studies.frame.cells import NamedCells
 from regbayes_xl.studies.frame.figures import Figure
 from regbayes_xl.studies.frame.findings import Facts, Prose, Statements, Table
-from regbayes_xl.templates.building import lay_out
+from regbayes_xl.studies.sheet.page import page_cells
+from regbayes_xl.templates.page import wanted_by
 from tests.studies.cases import TESTS, case, pick
 
 SEEDS = range(8)
@@ -140,19 +140,10 @@ def test_the_sheet_has_room_for_every_finding(name, seed):
 
 
 def lost(outcome):
-    """What the study found, and the layout, made for the worked example, cuts or lacks."""
-    wanted = {name: cells.values for name, cells in lay_out(outcome)._wanted.items()}
-    missing = []
-    for name, value in NamedCells(outcome)._known.items():
-        if name.startswith(("value.", "input.", "choices.")) or name.endswith((".title", ".any_x")):
-            continue
-        if name not in wanted:
-            missing += [name] * (not isinstance(value, str) or bool(value))
-        elif isinstance(value, str):
-            missing += [(name, value)] * ("".join(wanted[name]).strip() != value.strip())
-        elif isinstance(value, list | tuple) and all(isinstance(v, str) for v in value):
-            missing += [(name, value)] * (wanted[name][: len(value)] != list(value))
-    return missing
+    """What the study found, and a sheet made for the worked example draws in part or cuts off."""
+    cells = page_cells(outcome, wanted_by(evaluate(outcome.study, {}, [])))
+    titles = [text for name, text in cells.items() if name.endswith(".title")]
+    return [text for text in [*titles, *cells["flow.text"]] if re.search("in part|ends here", text)]
 
 
 def percent_in(text, after):

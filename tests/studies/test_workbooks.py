@@ -11,6 +11,8 @@ from regbayes_xl import studies
 from regbayes_xl.formulas import FORMULAS
 from regbayes_xl.studies import STUDIES
 from regbayes_xl.studies.frame.cells import NamedCells
+from regbayes_xl.studies.sheet.page import page_cells
+from regbayes_xl.templates.page import wanted_by
 from regbayes_xl.values import CellError
 from tests.reports.exported import opened
 from tests.studies.books import book, exported_values, outcome, typed_in
@@ -20,6 +22,7 @@ each_template = pytest.mark.parametrize("name", STUDIES)
 example = cache(book)
 # All are in both Excel 2016 and LibreOffice.
 NATIVE = {"IF", "IFERROR", "ISBLANK", "COUNTIF", "COUNTA", "SUBTOTAL", "EXP"}
+NATIVE |= {"INDEX", "AND", "ISREF", "ERROR.TYPE"}
 
 
 def formulas(workbook):
@@ -36,7 +39,7 @@ def test_no_study_holds_a_worksheet_formula():
 def test_one_array_formula_fetches_the_findings(name):
     written = re.sub('"[^"]*"', "", " ".join(formulas(opened(example(name)))))
     called = re.findall(r"([A-Z][A-Z_\d.]*)\(", written)
-    assert called.count("BF_STUDY") == 1
+    assert called.count("BF_STUDY") == (2 if STUDIES[name].shape else 1)  # and Variables
     assert set(called) <= NATIVE | set(FORMULAS)
     assert lost(outcome(name)) == []
 
@@ -62,7 +65,7 @@ def test_results_are_locked_and_the_place_to_paste_is_free(name):
         assert not (is_for_data and any(map(any, sheet.values)))
         assert all(c.protection.locked for row in sheet for c in row if c.data_type == "f")
         assert not any(rule.showErrorMessage for rule in sheet.data_validations.dataValidation)
-    for entry in study.inputs:
+    for entry in study.inputs.keys() - {"column_participant"}:
         [(title, cells)] = workbook.defined_names[entry].destinations
         assert not workbook[title][cells.partition(":")[0]].protection.locked
 
@@ -102,6 +105,7 @@ def test_the_manuals_example_runs_and_its_table_names_every_template():
 
 def test_a_curve_that_the_data_lack_does_not_stretch_the_axis():
     table = [["Arm", "Low", "Middle", "High"], ["A", 9, 7, 4], ["B", 3, 8, 9]]
-    cells = NamedCells(outcome("crosstab", table))
+    found = outcome("crosstab", table)
+    cells = NamedCells(found, page_cells(found, wanted_by(found)))
     assert cells.fetch("figure.priors.one.x", 2) == pytest.approx([0.1, 0.1])
     assert cells.fetch("figure.priors.one.y", 2) == [CellError.NA] * 2

@@ -1,6 +1,7 @@
 """The known files, through `regbayes new --data` and pasted into LibreOffice."""
 
 import json
+import re
 import shlex
 from typing import NamedTuple
 
@@ -36,7 +37,7 @@ def p_values(exact, thresholds, **rest):
 
 
 SKIP = {"doubtful_rows": "skip"}
-SCREEN = {"where_column": "Zone Type", "where_value": "response_button_text"}
+SCREEN = {"where": "Zone Type=response_button_text"}
 CASES = {
     "screen-events.csv": log(30, 40, asks="fixation", inputs=SCREEN),
     "running-totals.csv": log(60, 100, asks="running totals", inputs={"counts": "cumulative"}),
@@ -70,9 +71,9 @@ def test_a_data_file_and_the_command_that_settles_it(name, tmp_path, capsys):
         command += ["--column", f"{role}={header}"]
     if case.asks:
         assert main(command) == 1
-        question, _, pasteable = capsys.readouterr().err.partition("run: ")
+        question, choices = re.split(r"Add(?: one of)?: ", capsys.readouterr().err, maxsplit=1)
         assert case.asks in question
-        command = shlex.split(pasteable)[1:]
+        command += shlex.split(re.split(r" \(|; ", choices)[0])
     assert main(command) == 0
     assert main(["report", book, "-o", str(report)]) == 0
     found = json.loads(report.read_text())

@@ -6,13 +6,19 @@ included, which later builds still open.
 
 import json
 import posixpath
+import re
+from collections.abc import Mapping
+from functools import partial
 from itertools import count
 from typing import Final
 from xml.sax.saxutils import quoteattr
 
+from xlsxwriter.utility import quote_sheetname
+
 from regbayes_xl.formulas import FORMULAS
 from regbayes_xl.hosts.lite.guards import PREFIX, guarded
 from regbayes_xl.hosts.lite.script import main_script, part
+from regbayes_xl.templates.sheet_names import SheetNames
 from regbayes_xl.values import SHEET_COLUMNS, SHEET_ROWS
 from regbayes_xl.workbook.addresses import Position, cell_name
 from regbayes_xl.workbook.calls import calls_ours
@@ -20,6 +26,7 @@ from regbayes_xl.workbook.editing import add_hidden_sheet, find_cells
 from regbayes_xl.workbook.package import CONTENT_TYPES, Package, add_child, links_part
 
 _EXTENTS_SHEET: Final = "Extents"
+_WHOLE_SHEET: Final = re.compile(r".+!\$?1:\$?1048576")
 _OFFICE_LINKS: Final = "http://schemas.microsoft.com/office/2011/relationships"
 _STANDARD_LINKS: Final = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _METADATA: Final = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheetMetadata+xml"
@@ -30,13 +37,18 @@ _NO_LINKS: Final = (
 
 def lite_edition(xlsx: bytes) -> bytes:
     """Takes a workbook that regbayes wrote. Its stored results stay as they are."""
-    package, extents = Package(xlsx), _Extents()
-    for sheet in package.linked(package.workbook, "worksheet"):
+    package = Package(xlsx)
+    workbook = package.xml(package.workbook)
+    taken = SheetNames(each.attrib["name"] for each in workbook.iterfind("{*}sheets/{*}sheet"))
+    extents = _Extents(taken.take(_EXTENTS_SHEET))
+    for at, sheet in enumerate(package.linked(package.workbook, "worksheet")):
+        own = workbook.iterfind(f"{{*}}definedNames/{{*}}definedName[@localSheetId='{at}']")
+        names = {name.attrib["name"]: name.text or "" for name in own}
         for formula in package.xml(sheet).iterfind("{*}sheetData/{*}row/{*}c/{*}f"):
             cell = formula.getparent()
             if cell is None or not formula.text or not calls_ours(formula.text):
                 continue
-            formula.text = guarded(formula.text, extents.used_part)
+            formula.text = guarded(formula.text, partial(extents.used_part, names=names))
             # Lite's calls are dynamic arrays. One of a fixed size stays so, because an error must
             # fill all of its cells: were it to shrink, those that read it would show zeros.
             if formula.get("t") != "array":
@@ -53,39 +65,48 @@ def lite_edition(xlsx: bytes) -> bytes:
 class _Extents:
     """Formulas that find how much of a sheet is in use, since Lite would be sent all of it.
 
-    The height and width double until they hold every filled cell, so no row is ever left out.
-    Ranges are cut from the whole sheet by INDEX, so deleting rows or columns cannot break them.
+    Each is a binary search, down a column of cells, for the least size that holds every filled
+    cell. Ranges are cut from the whole sheet by INDEX, so deleting rows cannot break them.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, sheet: str) -> None:
+        self._sheet = sheet
         self._formulas: dict[Position, str] = {}
         self._columns = count(1)
+        self._sizes: dict[str, tuple[str, str]] = {}
 
-    def used_part(self, whole: str) -> str:
-        def corner(row: object, column: object) -> str:
-            return f"INDEX({whole},1,1):INDEX({whole},{row},{column})"
+    def used_part(self, argument: str, names: Mapping[str, str]) -> str:
+        """Any argument that is not a whole sheet, or the name of one, is given back as it is."""
+        whole = names.get(argument, argument)
+        if not _WHOLE_SHEET.fullmatch(whole):
+            return argument
+        if whole not in self._sizes:
+            self._sizes[whole] = (
+                self._least(whole, _corner(whole, "{}", f"COLUMNS({whole})"), SHEET_ROWS),
+                self._least(whole, _corner(whole, str(SHEET_ROWS), "{}"), SHEET_COLUMNS),
+            )
+        return _corner(argument, *self._sizes[whole])
 
-        heights = {2**n: corner(2**n, f"COLUMNS({whole})") for n in range(5, 20)}
-        widths = {2**n: corner(SHEET_ROWS, 2**n) for n in range(1, 11)}
-        return corner(
-            self._least(whole, heights, SHEET_ROWS), self._least(whole, widths, SHEET_COLUMNS)
-        )
-
-    def _least(self, whole: str, sizes: dict[int, str], most: int) -> str:
-        """A cell that gives the first size whose range holds all that the sheet does."""
-        formula = str(most)
-        for size, cells in reversed(sizes.items()):
-            formula = f"IF(COUNTA({cells})=COUNTA({whole}),{size},{formula})"
-        position = 1, next(self._columns)
-        self._formulas[position] = formula
-        return f"{_EXTENTS_SHEET}!{cell_name(*position)}"
+    def _least(self, whole: str, cells: str, most: int) -> str:
+        """`cells` has {} in place of the size. Each row has the largest size found too small."""
+        column, row, step, too_small = next(self._columns), 1, most // 2, "0"
+        while step:
+            tried = f"{too_small}+{step}"
+            holds_all = f"COUNTA({tried.join(cells.rsplit('{}', 1))})=COUNTA({whole})"
+            self._formulas[row, column] = f"IF({holds_all},{too_small},{tried})"
+            row, step, too_small = row + 1, step // 2, cell_name(row, column)
+        return f"{quote_sheetname(self._sheet)}!{too_small}+1"
 
     def add_to(self, package: Package) -> None:
         if self._formulas:
-            add_hidden_sheet(package, _EXTENTS_SHEET, {})
+            add_hidden_sheet(package, self._sheet, {})
             sheet = package.xml(package.linked(package.workbook, "worksheet")[-1])
             for position, cell in find_cells(sheet, self._formulas).items():
                 add_child(cell, "f", self._formulas[position])
+
+
+def _corner(whole: str, rows: str, columns: str) -> str:
+    return f"INDEX({whole},1,1):INDEX({whole},{rows},{columns})"
 
 
 def _add_code(package: Package) -> None:

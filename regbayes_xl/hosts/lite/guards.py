@@ -10,12 +10,11 @@ from openpyxl.formula.tokenizer import Token
 from regbayes_xl.formulas import FORMULAS
 
 PREFIX: Final = "_xldudf_"
-_WHOLE_SHEET: Final = re.compile(r".+!\$?1:\$?1048576")
 _NEVER_ZERO: Final = re.compile(r'|"([^"]|"")*"|TRUE|FALSE|-?[0.]*[1-9][\d.]*(E[-+]?\d+)?')
 
 
 def guarded(formula: str, used_part: Callable[[str], str] = str) -> str:
-    """`formula` has no "=". `used_part` gives what to pass in place of a whole sheet.
+    """`formula` has no "=". `used_part` cuts an argument that is a whole sheet to size.
 
     A call that has Lite's spelling already is left as it is.
     """
@@ -42,7 +41,6 @@ def _guard(argument: str, used_part: Callable[[str], str]) -> str:
         return argument
     if argument == "0":
         return '"0"'
-    if _WHOLE_SHEET.fullmatch(argument):
-        argument = used_part(argument)
+    argument = used_part(argument)
     operand = argument if re.fullmatch(r"[\w$!:.]+", argument) else f"({argument})"
     return f'IF({operand}=0,{operand}&"",{argument})'

@@ -32,6 +32,7 @@ class ZeroOrBlank(ValueError):
 def call(name: str, given: Sequence[Rows | None]) -> Rows:
     """An argument is a list of rows, or None if it was left out."""
     formula = FORMULAS[name]
+    given = [None if _is_null(rows) else _without_nulls(rows) for rows in given]
     try:
         _refuse_bare_zeros(name, given)
     except ZeroOrBlank as doubt:
@@ -40,6 +41,15 @@ def call(name: str, given: Sequence[Rows | None]) -> Rows:
         raise
     grid = formula(*map(_read, given)).grid
     return [[_error_text(c) if isinstance(c, CellError) else c for c in row] for row in grid]
+
+
+def _is_null(value: object) -> bool:
+    """From 0.28, Pyodide gives JavaScript's null as a JsNull, which our xlwings passes on."""
+    return value is None or type(value).__name__ == "JsNull"
+
+
+def _without_nulls(rows: Any) -> Rows:
+    return [[None if _is_null(cell) else cell for cell in row] for row in rows]
 
 
 def _refuse_bare_zeros(name: str, given: Sequence[Rows | None]) -> None:

@@ -1,7 +1,7 @@
 """An outcome as named columns of cells: the stored format that workbooks fetch."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Final
 
 import numpy as np
@@ -17,35 +17,39 @@ from regbayes_xl.studies.frame.findings import (
     Statements,
     Table,
 )
+from regbayes_xl.studies.frame.format2 import FILTERS
 from regbayes_xl.studies.frame.running import Outcome
-from regbayes_xl.studies.frame.study import CONDITIONS
 from regbayes_xl.values import Cell, CellError
 
 # Excel refuses a longer text inside an array that a macro returns.
 LONGEST_TEXT: Final = 255
 FLAG: Final = "◄ "
 WARNING_MARK: Final = "▲ "
-SHEET_ROWS_SHOWN: Final = 300
-# A print area cannot follow the data, and a longer one would print empty pages.
-PRINTED_ROWS: Final = 42
+# What the Results sheet of format 2 shows, and prints.
+_SHEET_ROWS, _PRINTED_ROWS = 300, 42
+_CHARTS: Final = ("figure.", "preview.")
+NO_CHART: Final = "No chart here for these data"
+_NO_CHART_YET: Final = "No chart yet: see the message at the top"
 _POINTS: Final = (".x", ".y", ".below", ".above")
 
 Named = Iterator[tuple[str, Any]]
 
 
-class NamedCells:
-    def __init__(self, outcome: Outcome) -> None:
-        self._known, self._answered = dict(_named(outcome)), bool(outcome.findings)
+class Cells:
+    """Gives what is `known`, by name, in as many cells as a sheet has for it."""
+
+    def __init__(self, known: Mapping[str, Any], no_chart: str = "") -> None:
+        self._known, self._no_chart = known, no_chart
 
     def fetch(self, name: str, count: int) -> list[Cell]:
         """Exactly `count` cells, whatever is known. A long text is cut into pieces."""
         value = self._known.get(name)
-        if name.startswith("figure.") and name.endswith(".title") and not self._answered:
-            value = "No chart yet: see the message at the top"
-        if name.startswith("figure.") and name.endswith(_POINTS):
+        if name.startswith(_CHARTS) and name.endswith(".title") and value is None:
+            value = self._no_chart
+        if name.startswith(_CHARTS) and name.endswith(_POINTS):
             # A series with no x at all would be counted 1, 2, 3, and stretch the axis.
             if name.endswith(".x") and value is None:
-                value = self._known.get(f"figure.{name.split('.')[1]}.any_x")
+                value = self._known.get(".".join([*name.split(".")[:2], "any_x"]))
             return _points(() if value is None else value, count)
         if isinstance(value, Column):
             return _padded([_table_cell(value, each) for each in value.values[:count]], count)
@@ -56,6 +60,14 @@ class NamedCells:
             return [text[at * LONGEST_TEXT : (at + 1) * LONGEST_TEXT] for at in range(count)]
         # A spreadsheet invents a name for a series whose name is empty.
         return _padded([_cell(value or " " if name.endswith(".legend") else value)], count)
+
+
+class NamedCells(Cells):
+    """What every stored format can fetch, with the `page` of one of them."""
+
+    def __init__(self, outcome: Outcome, page: Mapping[str, Any]) -> None:
+        known = dict(_named(outcome)) | dict(page)
+        super().__init__(known, NO_CHART if outcome.findings else _NO_CHART_YET)
 
 
 def _padded(cells: list[Cell], count: int) -> list[Cell]:
@@ -69,6 +81,8 @@ def _cut(text: str, length: int) -> str:
 def _cell(value: Any) -> Cell:
     if value is None or isinstance(value, str):
         return _cut(value or "", LONGEST_TEXT)
+    if isinstance(value, Mapping):  # Only a report can hold such a finding.
+        return ""
     return float(value) if math.isfinite(value) else CellError.NUM
 
 
@@ -93,25 +107,43 @@ def _named(outcome: Outcome) -> Named:
     yield "problem", outcome.problem
     yield "headline", findings.headline if findings else outcome.problem
     own = f"paste a table on the {study.data_sheet} sheet" if study.shape else "type your own data"
-    yield "subtitle", outcome.subtitle + f" It ends when you {own}." * outcome.is_example
+    ending = f" It ends when you {own}." if outcome.is_example else ""
+    yield "subtitle", outcome.subtitle + ending
     yield from _inputs(outcome)
     if study.shape:
-        table = outcome.grid, study.shape, outcome.choices
-        yield "choices.headers", tidy.headers(*table)
-        for column, _ in CONDITIONS:
-            if column.name in outcome.typed:
-                yield (
-                    f"choices.{column.name}",
-                    tidy.values_under(*table, outcome.typed[column.name]),
-                )
+        yield "choices.headers", tidy.headers(outcome.grid, study.shape, outcome.choices)
     if findings:
         yield "paragraph", findings.paragraph
         yield "warnings", "  ".join(WARNING_MARK + warning for warning in findings.warnings)
         yield from ((f"value.{name}", value) for name, value in findings.values.items())
-        for section in findings.sections:
-            prefix = prefix_of(section)
-            yield prefix + "title", section.title
-            yield from ((prefix + key, value) for key, value in _parts(section))
+        for facts in (section for section in findings.sections if isinstance(section, Facts)):
+            yield from ((prefix_of(facts) + key, value) for key, value in _main_results(facts))
+
+
+def format_2_cells(outcome: Outcome, inputs: Mapping[str, object]) -> dict[str, Any]:
+    """It fetches each section by its name, and offers the values of its filters' columns."""
+    known, shape = dict(_sections(outcome)), outcome.study.shape
+    for name in FILTERS:
+        if shape and isinstance(header := inputs.get(name), str):
+            values = tidy.values_under(outcome.grid, shape, outcome.choices, header)
+            known[f"choices.{name}"] = values
+    return known
+
+
+def _sections(outcome: Outcome) -> Named:
+    for section in outcome.findings.sections if outcome.findings else ():
+        prefix = prefix_of(section)
+        yield prefix + "title", section.title
+        yield from ((prefix + key, value) for key, value in _parts(section))
+
+
+def _main_results(facts: Facts) -> Named:
+    for main in facts.main:
+        fits = abs(main.log_value) < LARGEST_LOG
+        yield f"{main.name}.form", main.form + 1 if fits and main.form is not None else 0
+        yield f"{main.name}.shown", math.exp(main.log_value) if fits else main.text
+        yield f"{main.name}.label", main.label
+        yield f"{main.name}.note", main.note
 
 
 def prefix_of(section: Section) -> str:
@@ -140,37 +172,35 @@ def _parts(section: Section) -> Named:
         case Facts():
             parts = zip(*section.rows, strict=True)
             yield from zip(("labels", "values", "notes"), parts, strict=False)
-            for main in section.main:
-                fits = main.form is not None and abs(main.log_value) < LARGEST_LOG
-                yield f"{main.name}.form", (main.form or 0) + 1 if fits else 0
-                number = math.exp(main.log_value) if abs(main.log_value) < LARGEST_LOG else None
-                yield f"{main.name}.shown", main.text if number is None else number
-                yield f"{main.name}.label", main.label
-                yield f"{main.name}.note", main.note
         case Table():
             yield "note", _table_note(section)
             for index, column in enumerate(section.columns, 1):
                 yield f"{index}.header", column.header
                 yield f"{index}.cells", column if section.sheet else column.texts
         case Figure():
-            yield from _figure(section)
+            yield "caption", _caption(section)
+            yield from figure_parts(section)
 
 
 def _table_note(table: Table) -> str:
-    if not table.sheet or len(table) <= PRINTED_ROWS:
+    if not table.sheet or len(table) <= _PRINTED_ROWS:
         return table.note
-    shown = f"shows the first {SHEET_ROWS_SHOWN}, and " * (len(table) > SHEET_ROWS_SHOWN)
+    shown = f"shows the first {_SHEET_ROWS}, and " if len(table) > _SHEET_ROWS else ""
     return (
         f"All {len(table):,} rows count, and a report has them all. This sheet {shown}prints the "
-        f"first {PRINTED_ROWS}. {table.note}"
+        f"first {_PRINTED_ROWS}. {table.note}"
     )
 
 
-def _figure(figure: Figure) -> Named:
+def _caption(figure: Figure) -> str:
     marks = (series for series in figure.series if series.room and not series.look.line)
     room = next((series.room for series in marks if len(series.x) > series.room), 0)
-    thinned = f" This sheet has room for {room} of the points, evenly spaced." * bool(room)
-    yield "caption", figure.caption + thinned
+    if not room:
+        return figure.caption
+    return f"{figure.caption} This sheet has room for {room} of the points, evenly spaced."
+
+
+def figure_parts(figure: Figure) -> Named:
     yield "any_x", next((series.x[:1] for series in figure.series if len(series.x)), ())
     for series in figure.series:
         if len(series.x):

@@ -11,9 +11,10 @@ from regbayes_xl.cells.arguments import is_blank
 from regbayes_xl.cells.ranges import filled_height
 from regbayes_xl.problems import UserError
 from regbayes_xl.studies.frame.findings import Findings, Prose
+from regbayes_xl.studies.frame.format2 import upgraded
 from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import BadInput
-from regbayes_xl.studies.frame.study import CONDITIONS, Study
+from regbayes_xl.studies.frame.study import Study
 from regbayes_xl.tidy import Account, Answer, Choices, Codebook, Question
 from regbayes_xl.values import Grid
 from regbayes_xl.wording import with_powers_of_ten
@@ -83,7 +84,12 @@ def _is_filled(value: object) -> bool:
 def evaluate(
     study: Study, inputs: Mapping[str, object], table: Grid, codebook: Codebook | None = None
 ) -> Outcome:
-    typed, faults = {}, {}
+    typed, faults, half_filter = {}, {}, None
+    try:
+        inputs, said = upgraded(study, inputs)
+        codebook = (codebook or Codebook()).updated(said)
+    except BadInput as error:
+        half_filter = error
     for name, entry in study.inputs.items():
         value = inputs.get(name)
         if _is_filled(value):
@@ -103,11 +109,8 @@ def evaluate(
     try:
         for name, reason in faults.items():
             raise BadInput(study.inputs[name], reason)
-        for column, value_input in CONDITIONS:
-            if (column.name in typed) != (value_input.name in typed):
-                missing = value_input if column.name in typed else column
-                reason = "To keep only some rows, choose both a column and a value."
-                raise BadInput(replace(missing, label="Rows to keep"), reason)
+        if half_filter:
+            raise half_filter
         with np.errstate(all="ignore"):
             findings = study.analyse(given)
         outcome.findings = _completed(findings, given.account, pasted and inputs.get(HIDDEN_ROWS))

@@ -15,13 +15,6 @@ from regbayes_xl.values import Grid
 # The name of a figure that stands beside the inputs that are lists, and in no report.
 LISTS: Final = "lists"
 WHERE: Final = Input("where", "Keep rows where", "Such as rt>200, acc=1 or diet!=C.", Texts())
-CONDITIONS: Final = tuple(
-    (
-        Input(f"where_column{suffix}", "  and" if suffix else "Column", "A header.", Text()),
-        Input(f"where_value{suffix}", "     holds", "The value to keep.", Text()),
-    )
-    for suffix in ("", "_2", "_3")
-)
 
 
 class Group(NamedTuple):
@@ -81,19 +74,11 @@ class Study:
         ]
 
     @cached_property
-    def table_groups(self) -> list[Group]:
-        groups = [
-            Group("Columns (blank: as guessed)", list(self.column_inputs.values())),
-            Group("How to read them", self.option_inputs),
-            Group("Keep only rows where", [entry for pair in CONDITIONS for entry in pair]),
-        ]
-        return [group for group in groups if group.inputs and self.shape]
-
-    @cached_property
     def inputs(self) -> dict[str, Input[Any]]:
-        groups = (*self.groups, self.lists, *self.table_groups)
+        groups = (*self.groups, self.lists)
         entries = [self.title_input, *(entry for group in groups for entry in group.inputs)]
-        entries += [WHERE] if self.shape else []
+        if self.shape:
+            entries += [*self.column_inputs.values(), *self.option_inputs, WHERE]
         named = {entry.name: entry for entry in entries}
         if len(named) < len(entries):
             raise ValueError(f"{self.name} has two inputs of one name.")
@@ -109,7 +94,7 @@ class Study:
     def require_inputs(self, names: Iterable[str]) -> None:
         for name in names:
             if name not in self.inputs:
-                usual = (n for n in self.inputs if not n.startswith(("column_", "where_")))
+                usual = (n for n in self.inputs if not n.startswith("column_"))
                 known = ", ".join(usual)
                 raise UserError(f"{self.name} has no input named {name!r}. It has: {known}.")
 
@@ -123,11 +108,6 @@ class Study:
             typed = {"column_participant": codebook.participant, **typed}
         return Choices(
             {role: typed[e.name] for role, e in self.column_inputs.items() if e.name in typed},
-            [
-                (typed[column.name], typed[value.name])
-                for column, value in CONDITIONS
-                if column.name in typed and value.name in typed
-            ]
-            + filters,
+            filters,
             {entry.name: typed[entry.name] for entry in self.option_inputs if entry.name in typed},
         )

@@ -1,0 +1,114 @@
+"""A sheet's working cells, far to its right, around the one formula that fetches its findings.
+
+They are not hidden, since some programs draw no chart from hidden columns.
+"""
+
+from collections.abc import Sequence
+from typing import Final
+
+from regbayes_xl.studies.frame.cells import LONGEST_TEXT, Cells
+from regbayes_xl.studies.sheet.measure import Box
+from regbayes_xl.templates import styles
+from regbayes_xl.templates.names import DATA, INPUTS_LEFT_OF_MARK, MARK, STATEMENTS
+from regbayes_xl.templates.sheets import Fetched, Formula, Sheet, address
+from regbayes_xl.values import Cell
+from regbayes_xl.workbook.addresses import Area
+
+_WANTED, _FOUND, _COPIES, _MESSAGES = 53, 59, 60, 62
+_INPUTS: Final = _FOUND - INPUTS_LEFT_OF_MARK
+_NARROWEST_LETTER: Final = 0.45  # On average over a text, in pixels for each point of its font.
+NO_ADD_IN: Final = (
+    "This sheet cannot calculate here: it needs the regbayes add-in. Install regbayes, or ask "
+    "the sender for the values-only copy. In the Mac and web edition, open xlwings Lite."
+)
+_NO_DATA: Final = (
+    "This sheet has lost its data: the data sheet, its cells or its Variables sheet were deleted. "
+    "Undo that, or go to the sheet that holds the data and choose regbayes > Reconnect formulas."
+)
+_TOO_LARGE: Final = (
+    "Excel gave up on this calculation (#CALC!). On the web it passes at most 5 MB of data to a "
+    "formula: delete the columns that no analysis uses, or open the workbook in Excel itself."
+)
+_CALC_ERROR: Final = 14
+
+
+class Fetcher:
+    def __init__(self, sheet: Sheet, cells: Cells, *, reads_data: bool) -> None:
+        self._sheet, self._cells, self._reads_data = sheet, cells, reads_data
+        self._wanted: dict[str, Fetched] = {}
+        self._found: list[Cell] = []
+        self._inputs: list[tuple[str, Formula]] = []
+        # The cell that says why nothing was fetched.
+        self.failure = address(sheet.area(2, _MESSAGES))
+
+    @property
+    def wanted(self) -> dict[str, int]:
+        return {name: len(each.values) for name, each in self._wanted.items()}
+
+    def fetch(self, name: str, count: int = 1) -> Fetched:
+        if name not in self._wanted:
+            area = self._sheet.area(len(self._found) + 2, _FOUND, count)
+            self._wanted[name] = Fetched(area, self._cells.fetch(name, count))
+            self._found += self._wanted[name].values
+        return self._wanted[name]
+
+    def text(self, name: str, box: Box, otherwise: str = '""') -> Formula:
+        letters = box.lines * box.pixels / (box.points * _NARROWEST_LETTER)
+        pieces = self.fetch(name, int(letters) // LONGEST_TEXT + 1)
+        joined = "&".join(str(pieces.row(at)) for at in range(len(pieces.values)))
+        return Formula(f"IFERROR({joined},{otherwise})", ["".join(map(str, pieces.values))])
+
+    def plotted(self, name: str, count: int) -> Fetched:
+        """Calc works an array formula out again on opening, but trusts plain formulas' values.
+
+        So a chart that reads plain copies still draws for a reader who lacks the add-in.
+        """
+        found = self.fetch(name, count)
+        for at, value in enumerate(found.values):
+            copy = self._sheet.area(found.area.top + at, _COPIES)
+            self._sheet.put(copy, Formula(str(found.row(at)), [value]), styles.WORKING)
+        return Fetched(found.area._replace(left=_COPIES, right=_COPIES), found.values)
+
+    def choices(self, name: str, count: int) -> str:
+        """A drop-down's source, cut to the filled cells, or it would open on its blank end."""
+        found = self.fetch(name, count)
+        return f"=OFFSET({found.row(0)},0,0,MAX(1,SUMPRODUCT(--(LEN({found})>0))),1)"
+
+    def send(self, name: str, cell: Area, value: Cell) -> None:
+        passed = f'IF(ISBLANK({address(cell)}),"",{address(cell)})'
+        self.send_formula(name, Formula(passed, ["" if value is None else value]))
+
+    def send_formula(self, name: str, formula: Formula) -> None:
+        self._inputs.append((name, formula))
+
+    def finish(self, study: str) -> None:
+        sheet = self._sheet
+        wanted = [(name, float(count)) for name, count in self.wanted.items()]
+        arguments = [f'"{study}"', self._pairs(_WANTED, ("Finding wanted", "Cells"), wanted)]
+        arguments.append(self._pairs(_INPUTS, ("Input", "Value"), self._inputs))
+        failure: Cell | Formula = NO_ADD_IN
+        if self._reads_data:
+            arguments += [DATA, STATEMENTS]
+            no_add_in, no_data, too_large = [
+                address(sheet.put(sheet.area(row, _MESSAGES), text, styles.WORKING))
+                for row, text in enumerate((NO_ADD_IN, _NO_DATA, _TOO_LARGE), 3)
+            ]
+            is_tied = f"AND(ISREF({DATA}),ISREF({STATEMENTS}))"
+            error = f"IFERROR(ERROR.TYPE({address(sheet.area(2, _FOUND))}),0)"
+            cause = f"IF({error}={_CALC_ERROR},{too_large},{no_add_in})"
+            failure = Formula(f"IF({is_tied},{cause},{no_data})", [NO_ADD_IN])
+        sheet.put(sheet.area(2, _MESSAGES), failure, styles.WORKING)
+        formula = Formula(f"BF_STUDY({','.join(arguments)})", self._found, array=True)
+        sheet.put(sheet.area(1, _FOUND), MARK, styles.WORKING)
+        sheet.put(sheet.area(1, _FOUND + 1), study, styles.WORKING)
+        sheet.put(sheet.area(2, _FOUND, len(self._found)), formula, styles.WORKING)
+
+    def _pairs(
+        self, left: int, headers: tuple[str, str], rows: Sequence[tuple[str, Cell | Formula]]
+    ) -> str:
+        if not rows:
+            return '""'
+        for top, (name, content) in enumerate([headers, *rows], 1):
+            self._sheet.put(self._sheet.area(top, left), name, styles.WORKING)
+            self._sheet.put(self._sheet.area(top, left + 1), content, styles.WORKING)
+        return address(self._sheet.area(2, left, len(rows), 2))

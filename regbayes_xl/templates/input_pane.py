@@ -1,0 +1,119 @@
+"""The left of an analysis's page: its columns, then its settings, then those that few need."""
+
+from collections.abc import Iterator
+from typing import Any, Final
+
+from regbayes_xl.studies import Outcome, Study
+from regbayes_xl.studies.frame.cells import FLAG
+from regbayes_xl.studies.frame.inputs import Input, Numbers, Texts
+from regbayes_xl.studies.frame.study import WHERE, Group
+from regbayes_xl.studies.sheet import boxes
+from regbayes_xl.templates import styles
+from regbayes_xl.templates.fetching import Fetcher
+from regbayes_xl.templates.sheets import Options, Sheet
+from regbayes_xl.values import Cell
+from regbayes_xl.workbook.addresses import Area
+
+# It is a fact about the data set, and so has its cell on the Variables sheet.
+PARTICIPANT: Final = "column_participant"
+MOST_HEADERS: Final = 200
+_LABEL, _CELL, _IN_USE, _HINT = 1, 2, 3, 4
+_COLUMNS_IN_A_STACK, _FILTERS_IN_A_STACK = 3, 2
+_ABOUT_THE_DESIGN: Final = ("design", "within")
+_ADVICE_ROWS: Final = 3
+
+
+def page_groups(study: Study) -> Iterator[Group]:
+    slots = [entry for entry in study.column_inputs.values() if entry.name != PARTICIPANT]
+    design = [entry for entry in study.option_inputs if entry.name in _ABOUT_THE_DESIGN]
+    others = [entry for entry in study.option_inputs if entry.name not in _ABOUT_THE_DESIGN]
+    if study.shape:
+        yield Group("Your columns", [*slots, *design])
+    yield from study.groups
+    if study.shape:
+        yield Group("Rows to keep, and how to read them", [WHERE, *others])
+
+
+class InputPane:
+    def __init__(self, sheet: Sheet, fetcher: Fetcher, outcome: Outcome) -> None:
+        self._sheet, self._fetcher, self._outcome = sheet, fetcher, outcome
+
+    def ask(self, area: Area, entry: Input[Any], style: Options, blank: Cell = None) -> None:
+        """An input's cell, or its column of cells if it is a list."""
+        values = [*self._typed(entry), *[blank] * area.height]
+        self._sheet.define(entry.name, area._replace(right=area.left))
+        for row, value in zip(range(area.top, area.bottom + 1), values, strict=False):
+            self._sheet.put(area._replace(top=row, bottom=row), value, style)
+            self._fetcher.send(entry.name, self._sheet.area(row, area.left), value)
+
+    def _typed(self, entry: Input[Any]) -> list[Any]:
+        typed = self._outcome.typed.get(entry.name, self._outcome.refused.get(entry.name))
+        return list(typed) if isinstance(typed, tuple | list) else [] if typed is None else [typed]
+
+    def groups(self, top: int) -> int:
+        """Gives the first row that is still free."""
+        sheet, study, row = self._sheet, self._outcome.study, top
+        own = {entry.name for group in study.groups for entry in group.inputs}
+        for group in page_groups(study):
+            has_values = any(entry.name in own for entry in group.inputs)
+            short = has_values and boxes.GROUP_HEADING.holds(group.heading)
+            sheet.put(sheet.area(row, _LABEL, 1, 2 if short else 4), group.heading, styles.HEADING)
+            if short:
+                sheet.put(sheet.area(row, _IN_USE), "In use", styles.COLUMN_HEADING)
+                sheet.put(sheet.area(row, _HINT), None, styles.HEADING)
+            row += 1
+            for entry in group.inputs:
+                row += self._setting(row, entry) if entry.name in own else self._choice(row, entry)
+        flagged = f'=OR(LEFT($C{top},1)="{FLAG[0]}",LEFT($D{top},1)="{FLAG[0]}")'
+        sheet.highlights.append((sheet.area(top, _CELL, row - top), flagged, styles.ASKED_CELL))
+        sheet.highlights.append((sheet.area(top, _IN_USE, row - top, 2), flagged, styles.ASKED))
+        sheet.selected = sheet.area(top + 1, _CELL)
+        return row
+
+    def _label(self, row: int, entry: Input[Any]) -> None:
+        label = self._fetcher.fetch(f"page.input.{entry.name}.label").shown(f'"{entry.label}"')
+        self._sheet.put(self._sheet.area(row, _LABEL), label, styles.PLAIN)
+
+    def _setting(self, row: int, entry: Input[Any]) -> int:
+        sheet, fetch, prefix = self._sheet, self._fetcher.fetch, f"page.input.{entry.name}."
+        self._label(row, entry)
+        self.ask(sheet.area(row, _CELL), entry, styles.INPUT)
+        sheet.put(sheet.area(row, _IN_USE), fetch(prefix + "used").shown(), styles.IN_USE)
+        sheet.put(sheet.area(row, _HINT), fetch(prefix + "note").shown(), styles.HINT)
+        sheet.define(f"{entry.name}_used", fetch(f"input.{entry.name}.used").area)
+        tip = "" if boxes.HINT.holds(entry.hint) else entry.hint
+        sheet.offer(sheet.area(row, _CELL), entry.kind.words, tip)
+        return 1
+
+    def _choice(self, row: int, entry: Input[Any]) -> int:
+        """Something about the table, which is typed as text and echoed in words."""
+        sheet, rows = self._sheet, 1
+        if isinstance(entry.kind, Texts):
+            least = _FILTERS_IN_A_STACK if entry is WHERE else _COLUMNS_IN_A_STACK
+            rows = max(least, len(self._typed(entry)) + 1)
+        cells = sheet.area(row, _CELL, rows)
+        self._label(row, entry)
+        self.ask(cells, entry, styles.INPUT_TEXT)
+        note = self._fetcher.fetch(f"page.input.{entry.name}.note")
+        sheet.put(sheet.area(row, _IN_USE), note.shown(), styles.HINT)
+        if entry in self._outcome.study.column_inputs.values():
+            sheet.offer(cells, self._fetcher.choices("choices.headers", MOST_HEADERS))
+            if rows > 1:
+                more = "A cell also takes: age, sex or q1:q20."
+                sheet.put(sheet.area(row + 1, _IN_USE), more, styles.HINT)
+        else:
+            tip = "" if boxes.WIDE_HINT.holds(entry.hint) else entry.hint
+            sheet.offer(cells, entry.kind.words, tip)
+        return rows
+
+    def lists(self, top: int) -> int:
+        sheet, study = self._sheet, self._outcome.study
+        sheet.put(sheet.area(top, _LABEL, 1, 4), study.lists.heading, styles.HEADING)
+        sheet.put(sheet.area(top + 1, _LABEL, _ADVICE_ROWS, 4), study.lists_advice, styles.ADVICE)
+        row = bottom = top + 1 + _ADVICE_ROWS
+        for column, entry in enumerate(study.lists.inputs, _CELL):
+            assert isinstance(entry.kind, Numbers)
+            sheet.put(sheet.area(row, column), entry.label, styles.LIST_HEADER)
+            self.ask(sheet.area(row + 1, column, entry.kind.most), entry, styles.INPUT)
+            bottom = max(bottom, row + 1 + entry.kind.most)
+        return bottom
