@@ -39,6 +39,9 @@ from regbayes.evidence import Evidence, posterior_null
 from regbayes.hierarchy.groups import bayes_factor_groups, group_average, group_rates
 from regbayes.hierarchy.meta import bayes_factor_meta, estimate_meta, meta_studies
 from regbayes.hierarchy.meta_selection import bayes_factor_meta_selection, estimate_meta_selection
+from regbayes.linear.anova import Anova, factorial_anova
+from regbayes.linear.order import bayes_factor_order
+from regbayes.linear.regression import Regression, multiple_regression
 from regbayes.planning.fixed_size import evidence_power, trials_needed
 from regbayes.planning.sequential import stopping, stopping_p
 from regbayes.planning.t_tests import t_power, t_size
@@ -82,6 +85,7 @@ from regbayes.version import __version__
 
 __all__ = [
     "PRIORS",
+    "Anova",
     "Beta",
     "Cauchy",
     "ConvergenceError",
@@ -97,6 +101,7 @@ __all__ = [
     "Point",
     "Prior",
     "RegbayesError",
+    "Regression",
     "Sensitivity",
     "Side",
     "StudentT",
@@ -114,6 +119,7 @@ __all__ = [
     "bayes_factor_meta",
     "bayes_factor_meta_selection",
     "bayes_factor_normal",
+    "bayes_factor_order",
     "bayes_factor_regression",
     "bayes_factor_replication",
     "bayes_factor_replication_t",
@@ -140,6 +146,7 @@ __all__ = [
     "estimate_welch",
     "evidence_power",
     "f_statistic",
+    "factorial_anova",
     "group_average",
     "group_rates",
     "hits_from_z",
@@ -153,6 +160,7 @@ __all__ = [
     "min_bayes_factor",
     "min_bayes_factor_p",
     "min_bayes_factor_z",
+    "multiple_regression",
     "posterior_at_most_chance",
     "posterior_null",
     "posterior_sides",

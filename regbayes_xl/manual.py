@@ -20,7 +20,8 @@ def _shown(cell: Cell) -> str:
 def _entry(formula: Formula) -> str:
     names = (f"[{each.name}]" if each.optional else each.name for each in formula.arguments)
     first_row = ", ".join(map(_shown, evaluate_formula(formula.example).grid[0]))
-    several = " in its first row" * bool(formula.row_per_datum or formula.table_rows)
+    has_rows = formula.row_per_datum or formula.table_rows or formula.headed
+    several = " in its first row" if has_rows else ""
     notes = [f"`{formula.example}` gives {first_row}{several}."]
     if formula.table_rows:
         notes.append(f"The rows are: {'; '.join(formula.table_rows)}.")

@@ -157,7 +157,7 @@ class _Groups(NamedTuple):
 
 
 @checks.data_set()
-def _groups(sizes: ArrayLike, means: ArrayLike, sds: ArrayLike) -> _Groups:
+def summarised_groups(sizes: ArrayLike, means: ArrayLike, sds: ArrayLike) -> _Groups:
     counts = checks.listed("sizes", checks.count("A size", sizes, least=1), 2, MAX_ANOVA_GROUPS)
     centres, spreads = checks.bounded("A mean", means), checks.not_negative("An SD", sds)
     if not counts.shape == centres.shape == spreads.shape:
@@ -187,7 +187,7 @@ def f_statistic(sizes: ArrayLike, means: ArrayLike, sds: ArrayLike) -> FStatisti
     >>> print(f"F({df1}, {df2}) = {f:.2f}")
     F(2, 27) = 4.96
     """
-    groups = _groups(sizes, means, sds)
+    groups = summarised_groups(sizes, means, sds)
     df1, df2 = groups.degrees
     return FStatistic(float(groups.odds * df2 / df1), int(df1), int(df2))
 
@@ -213,7 +213,7 @@ def bayes_factor_anova(
     >>> print(f"{regbayes.bayes_factor_anova([12, 30], [10, 8.5], [2, 2.2]).bf10:.2f}")
     1.60
     """
-    groups, scale = _groups(sizes, means, sds), checks.positive("width", width)
+    groups, scale = summarised_groups(sizes, means, sds), checks.positive("width", width)
     distinct, kind, alike = np.unique(groups.sizes, return_inverse=True, return_counts=True)
     if len(distinct) * scale.size > MAX_ANOVA_WORK:
         raise InputError(

@@ -148,10 +148,14 @@ def integral_quantiles(
 
 
 def gauss_rule(points: Floats, weights: Floats, order: int) -> tuple[Floats, Floats]:
-    """A few nodes and weights with the same low moments as many (Lanczos, Golub and Welsch)."""
-    basis = np.sqrt(weights / weights.sum())[:, None]
-    centred = points - points @ basis[:, 0] ** 2
+    """A few nodes and weights with the same low moments as many (Lanczos, Golub and Welsch).
+
+    Points in several rows give a rule for each.
+    """
+    basis = np.sqrt(weights / weights.sum(axis=-1, keepdims=True))[..., None]
+    column = points[..., None]
+    centred = column - (column * basis**2).sum(axis=-2, keepdims=True)
     for _ in range(order - 1):
-        basis = np.linalg.qr(np.column_stack([basis, centred * basis[:, -1]])).Q
-    nodes, vectors = np.linalg.eigh(basis.T @ (points[:, None] * basis))
-    return nodes, vectors[0] ** 2
+        basis = np.linalg.qr(np.concatenate([basis, centred * basis[..., -1:]], axis=-1)).Q
+    nodes, vectors = np.linalg.eigh(basis.mT @ (column * basis))
+    return nodes, vectors[..., 0, :] ** 2

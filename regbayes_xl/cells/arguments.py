@@ -25,6 +25,7 @@ class Layout(Enum):
     ROWS = auto()  # Columns that pair up. Blank rows are skipped, and half-filled ones refused.
     RAW = auto()  # A column of any length, with NaN for each blank. One cell is one number.
     TABLE = auto()  # A block, without its blank rows and columns.
+    NAMED = auto()  # As ROWS, but several columns may lie side by side, each under its header.
 
 
 class Fault(NamedTuple):

@@ -2,24 +2,28 @@
 
 from collections.abc import Sequence
 from itertools import compress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from regbayes.numerics.arrays import Floats, Index, Mask
 from regbayes_xl.cells.arguments import Argument, Layout, is_blank
+from regbayes_xl.cells.named_columns import read_named
 from regbayes_xl.cells.ranges import Block, Refusal, sizes_text
 from regbayes_xl.values import OMITTED, CellError
 
 
 class Data(NamedTuple):
-    values: dict[str, Floats | None]  # None for an optional data set that was left out.
+    values: dict[str, Any]  # None for an optional data set that was left out.
     rows: Index  # The rows of the first range that were kept.
 
 
 def read_data_sets(arguments: Sequence[Argument], blocks: Sequence[Block]) -> Data:
     given = [pair for pair in zip(arguments, blocks, strict=True) if not _left_out(*pair)]
     layout = arguments[0].layout
+    if layout is Layout.NAMED:
+        columns_of, filled_rows = read_named(given)
+        return Data({each.name: columns_of.get(each.name) for each in arguments}, filled_rows)
     filled = [np.array([not is_blank(cell) for cell in block.cells]) for _, block in given]
     if layout is Layout.TABLE:
         [cells] = (

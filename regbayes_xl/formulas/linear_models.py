@@ -1,9 +1,11 @@
 """Regression and ANOVA."""
 
+from dataclasses import replace
 from typing import Any
 
 import regbayes
 from regbayes.effects.linear_models import DEFAULT_WIDTHS, MAX_ANOVA_GROUPS
+from regbayes.linear.order import MAX_ORDERED
 from regbayes.numerics.arrays import Floats
 from regbayes_xl.cells.arguments import Argument, Kind
 from regbayes_xl.formulas.common import BF01, INTERVAL, LEVEL, choice, optional
@@ -35,6 +37,12 @@ _PRINTED = (
     ),
     Argument("df2", "Its second degrees of freedom.", Kind.COUNT),
 )
+ANOVA_WIDTH = optional(
+    "width", "The scale of the prior on the standardised effects.", DEFAULT_WIDTHS["anova"]
+)
+REGRESSION_WIDTH = optional(
+    "width", "The scale of the prior on the standardised slopes.", DEFAULT_WIDTHS["regression"]
+)
 _EXAMPLE = "{10;10;10},{5.03;4.66;5.53},{0.58;0.79;0.44}"
 _MAX_TESTS, _MAX_ESTIMATES = 50_000, 1000
 
@@ -42,9 +50,7 @@ _MAX_TESTS, _MAX_ESTIMATES = 50_000, 1000
 @formula(
     "=BF_REGRESSION(0.15,100,3)",
     *_MODEL,
-    optional(
-        "width", "The scale of the prior on the standardised slopes.", DEFAULT_WIDTHS["regression"]
-    ),
+    REGRESSION_WIDTH,
     *_SMALLER,
     outputs=BF01,
     log_twin=True,
@@ -71,9 +77,7 @@ def regression_estimate(**arguments: Any) -> tuple[Floats, ...]:
 @formula(
     f"=BF_ANOVA({_EXAMPLE})",
     *_GROUPS,
-    optional(
-        "width", "The scale of the prior on the standardised effects.", DEFAULT_WIDTHS["anova"]
-    ),
+    ANOVA_WIDTH,
     outputs=BF01,
     log_twin=True,
     max_cases=_MAX_TESTS,
@@ -82,6 +86,21 @@ def anova(**arguments: Any) -> Floats:
     """BF01 for a one-way ANOVA, balanced or not. Above 1 favours equal means; below 1 favours a
     difference."""
     return regbayes.bayes_factor_anova(**arguments).log_bf01
+
+
+@formula(
+    "=BF_ORDER({10;10;10},{4.66;5.03;5.53},{0.79;0.58;0.44})",
+    replace(_GROUPS[0], help=f"A column of the sizes of up to {MAX_ORDERED} groups, lowest first."),
+    *_GROUPS[1:],
+    ANOVA_WIDTH,
+    outputs=BF01,
+    log_twin=True,
+    max_cases=_MAX_ESTIMATES,
+)
+def order(**arguments: Any) -> Floats:
+    """BF01 for a predicted order. Above 1 favours equal means; below 1 favours means that rise in
+    the order given."""
+    return regbayes.bayes_factor_order(**arguments).log_bf01
 
 
 @formula(

@@ -41,6 +41,7 @@ class Formula:
     max_cases: int = MAX_CELLS
     row_per_datum: bool = False  # The result has a row for each row of the data set.
     table_rows: tuple[str, ...] = ()  # The result is one table, with these rows.
+    headed: bool = False  # `compute` gives the rows of one table, and `outputs` is its header.
     undefined: Fault = UNDEFINED
     infinite: Fault = INFINITE
     twin_of: str = ""
@@ -88,6 +89,8 @@ class Formula:
         def outputs_for(batch: Index) -> Sequence[Any]:
             return self._outputs(fixed | dict(rows.values_for(own, columns, batch)))
 
+        if self.headed:
+            return self._headed(lambda: outputs_for(cases))
         if self.row_per_datum or self.table_rows:
             lines = np.arange(len(self.table_rows)) if self.table_rows else data_rows
             return self._per_datum(lambda: outputs_for(cases), lines)
@@ -131,7 +134,7 @@ class Formula:
 
     def _shape(self, arguments: Sequence[Argument], blocks: Sequence[Block]) -> ranges.Shape:
         shape = ranges.result_shape(arguments, blocks)
-        if (self.row_per_datum or self.table_rows) and shape != (1, 1):
+        if (self.row_per_datum or self.table_rows or self.headed) and shape != (1, 1):
             reason = f"{self.name} gives several rows, so its settings must be single cells."
             raise Refusal(CellError.VALUE, reason)
         if len(self.outputs) > 1 and min(shape) > 1:
@@ -140,6 +143,14 @@ class Formula:
         if shape[0] * shape[1] * len(self.outputs) > MAX_CELLS:
             raise ranges.too_many_cells(shape[0] * shape[1] * len(self.outputs))
         return shape
+
+    def _headed(self, lines: Callable[[], Sequence[Any]]) -> Result:
+        try:
+            found = [rows.single_result(line, self.undefined, self.infinite) for line in lines()]
+        except RegbayesError as problem:
+            raise Refusal(*rows.fault_for(problem)[:2]) from problem
+        reasons = [line.reason for line in found if line.reason]
+        return Result([[*self.outputs], *(line.grid[0] for line in found)], "".join(reasons[:1]))
 
     def _per_datum(self, outputs: Callable[[], Sequence[Any]], data_rows: Index) -> Result:
         """Blank rows keep their place, so that each result stands beside its own label."""

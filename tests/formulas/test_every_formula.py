@@ -111,7 +111,12 @@ def test_any_input_ends_in_a_number_or_an_explained_error(formula, data):
     [
         each
         for each in FORMULAS.values()
-        if not (each.row_per_datum or each.table_rows or each.name in ("BF_WHY", "BF_STUDY"))
+        if not (
+            each.row_per_datum
+            or each.table_rows
+            or each.headed
+            or each.name in ("BF_WHY", "BF_STUDY")
+        )
     ],
     ids=lambda each: each.name,
 )

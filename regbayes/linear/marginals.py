@@ -1,0 +1,219 @@
+"""Every model's marginal likelihood.
+
+Given σ² the strata are independent. So each stratum is integrated once for each set of its terms,
+on one grid in ln σ², and a model only adds up its strata and sums over that grid.
+"""
+
+from collections.abc import Sequence
+from math import log, sqrt
+from typing import Final, NamedTuple
+
+import numpy as np
+from scipy.special import gammainccinv, gammaincinv
+
+from regbayes.errors import ConvergenceError, InputError
+from regbayes.linear.grids import log_prior, log_sum, log_width_priors, shifted
+from regbayes.linear.likelihoods import log_likelihoods
+from regbayes.linear.rules import Effort, Scope, rules_for
+from regbayes.linear.strata import Stratum
+from regbayes.numerics.arrays import Floats, Index, Mask
+
+_TAIL: Final = 1e-10
+_NEGLIGIBLE: Final = 16  # How far below its peak, in logarithms, an integrand must end.
+_MAX_NODES: Final = 4_000_000
+_BUDGET: Final = 4e9  # Multiplications, for all models together.
+
+
+class Marginals(NamedTuple):
+    log_bf10: Floats  # Models by widths.
+    errors: Floats  # Estimated, for each model. The grids' own, below 1E-6, count as 0.
+
+
+def marginals(
+    strata: Sequence[Stratum], has: Mask, widths: Floats, *, rough: bool = False
+) -> Marginals:
+    """`has` says which terms each model has. The first model is the null."""
+    subsets = [_subsets(stratum, has) for stratum in strata]
+    effort = Effort(_BUDGET / sum(len(own) for own, _ in subsets), rough)
+    if len(strata) == 1 and not strata[0].orthogonal:
+        log_marginals, errors = _free_variance(strata[0], has, widths, effort)
+    else:
+        log_marginals, errors = _shared_variance(strata, subsets, widths, effort)
+    return Marginals(log_marginals - log_marginals[0], errors)
+
+
+def _subsets(stratum: Stratum, has: Mask) -> tuple[Mask, Index]:
+    """The different sets of the stratum's terms, and which of them each model has."""
+    if len(stratum.terms) == has.shape[1]:
+        return has, np.arange(len(has))
+    own = has[:, stratum.terms]
+    codes = own @ (1 << np.arange(own.shape[1]))
+    _, first, which = np.unique(codes, return_index=True, return_inverse=True)
+    return own[first], which
+
+
+def _free_variance(
+    stratum: Stratum, has: Mask, widths: Floats, effort: Effort
+) -> tuple[Floats, Floats]:
+    """With one stratum, σ² has a closed form."""
+    log_marginals, errors = np.zeros((len(has), len(widths))), np.zeros(len(has))
+    log_marginals[0] = -stratum.df / 2 * log(stratum.total)
+    for model in range(1, len(has)):
+        fit = stratum.fit(np.flatnonzero(has[model]).tolist())
+        for rule, served in rules_for(fit, widths, Scope(fit.error / fit.df), effort):
+            log_marginals[model, served] = log_sum(
+                rule.log_terms(fit.df, widths[served], np.ones(1))
+            )
+            errors[model] = max(errors[model], rule.error)
+    return log_marginals, errors
+
+
+class _Grid(NamedTuple):
+    """Even steps in the logarithm of a variance."""
+
+    start: float
+    step: float
+    length: int
+
+    @property
+    def logs(self) -> Floats:
+        return self.start + self.step * np.arange(self.length)
+
+    @property
+    def end(self) -> float:
+        return self.start + self.step * (self.length - 1)
+
+
+def _least(squares: float, df: float) -> float:
+    """The least variance that could have given this sum of squares."""
+    return squares / (2 * float(gammainccinv(df / 2, _TAIL)))
+
+
+def _most(squares: float, df: float) -> float:
+    return squares / (2 * float(gammaincinv(df / 2, _TAIL)))
+
+
+def _likely_noise(strata: Sequence[Stratum]) -> tuple[float, float]:
+    """A first guess at the range of ln σ², over all the models."""
+    plain = [each for each in strata if not each.random]
+    error, df = sum(each.error for each in plain), sum(each.df for each in plain)
+    least, most = _least(error, df), _most(sum(each.total for each in plain), df)
+    # A stratum that varies less than the noise pulls the noise down.
+    for each in sorted(strata, key=lambda each: each.error / each.df):
+        if each.random:
+            error, df = error + each.error, df + each.df
+            least = min(least, _least(error, df))
+    return log(least), log(most)
+
+
+def _shared_variance(
+    strata: Sequence[Stratum],
+    subsets: Sequence[tuple[Mask, Index]],
+    widths: Floats,
+    effort: Effort,
+) -> tuple[Floats, Floats]:
+    step = min(0.35, 0.9 * sqrt(2 / (sum(each.df for each in strata) + 4)))
+    low, high = _likely_noise(strata)
+    margin = 0.12 * _spread_of(strata)
+    low, high = low - margin, high + margin
+    for _ in range(8):
+        noise = _Grid(low, step, int((high - low) / step) + 2)
+        log_joint, variances = np.zeros(1), np.zeros(1)
+        for stratum, (own, which) in zip(strata, subsets, strict=True):
+            inflations = _inflations(stratum, strata, noise) if stratum.random else _NO_INFLATION
+            log_values, errors = _stratum(stratum, own, noise, inflations, widths, effort)
+            log_joint, variances = log_joint + log_values[which], variances + errors[which] ** 2
+        log_marginals = log_sum(np.moveaxis(log_joint, -1, 0))
+        below, above = (log_joint[..., [0, -1]] - log_marginals[..., None]).max(axis=(0, 1))
+        if max(below, above) < -_NEGLIGIBLE:
+            return log_marginals, np.sqrt(variances)
+        if below >= -_NEGLIGIBLE:
+            low -= _spread_of(strata)
+        if above >= -_NEGLIGIBLE:
+            high += _spread_of(strata)
+    raise ConvergenceError("The calculation did not converge. Check the data for extreme scores.")
+
+
+def _spread_of(strata: Sequence[Stratum]) -> float:
+    """About the range of ln σ² under one model."""
+    df = sum(each.df for each in strata if not each.random)
+    return log(_most(1, df) / _least(1, df))
+
+
+class _Inflations(NamedTuple):
+    """A rule for the variance of the participants' own effects in one stratum."""
+
+    values: Floats
+    log_weights: Floats
+    likely: Floats
+
+
+_NO_INFLATION: Final = _Inflations(np.ones(1), np.zeros(1), np.ones(1))
+
+
+def _inflations(stratum: Stratum, strata: Sequence[Stratum], noise: _Grid) -> _Inflations:
+    df, cells = stratum.df, stratum.cells
+    # The prior keeps g from 0. Scores that agree too closely push 1 / 2g up to about this.
+    pressure = 0.5 + min(df, sqrt(df * cells)) / 2
+    least = max(
+        1 / (2 * (pressure + 8 * sqrt(pressure) + 22)),
+        (_least(stratum.error, df + len(stratum.terms) + 1) / np.exp(noise.end) - 1) / cells,
+    )
+    variance = max(stratum.total / df / np.exp(noise.start), 1 + cells / pressure)
+    most = _most(variance * (df + 1), df + 1) / cells
+    step = min(0.45, sqrt(2 / (df + 4)))
+    log_g = np.arange(log(least), log(most) + step, step)
+    log_weights = log(step) + log_prior(log_g) + log_width_priors(log_g, np.ones(1))[:, 0]
+
+    plain = [each for each in strata if not each.random]
+    noise_df = sum(each.error_df for each in plain)
+    best = sum(each.error for each in plain) / noise_df
+    worst = sum(each.total for each in plain) / sum(each.df for each in plain)
+    doubt = np.exp(1.5 * sqrt(2 / stratum.error_df + 2 / noise_df))
+    floor = 1 + cells / (2 * pressure)
+    ends = (
+        max(stratum.error / stratum.error_df / worst, floor) / doubt,
+        max(stratum.total / df / best, floor) * doubt,
+    )
+    return _Inflations(1 + cells * np.exp(log_g), log_weights, np.geomspace(*ends, 5))
+
+
+def _stratum(
+    stratum: Stratum,
+    subsets: Mask,
+    noise: _Grid,
+    inflations: _Inflations,
+    widths: Floats,
+    effort: Effort,
+) -> tuple[Floats, Floats]:
+    """The log likelihood, as subsets by widths by σ², and each subset's error."""
+    values = inflations.values
+    if stratum.random:
+        offsets = np.log(values / values[0]) / noise.step + 3
+        start = noise.start + log(values[0]) - 3 * noise.step
+        own = _Grid(start, noise.step, noise.length + int(offsets[-1]) + 4)
+    else:
+        own = noise
+    size = own.length * len(values)
+    if size > _MAX_NODES:
+        raise InputError(
+            "These data are beyond the limit: with so many participants, the effects are too "
+            "many times the noise. Check the data for extreme scores."
+        )
+    if len(widths) > 1 and size * len(widths) > _MAX_NODES // 4:
+        halves = [
+            _stratum(stratum, subsets, noise, inflations, half, effort)
+            for half in np.array_split(widths, 2)
+        ]
+        return np.hstack([each for each, _ in halves]), np.maximum(halves[0][1], halves[1][1])
+
+    scope = Scope(np.exp(own.start), inflations.likely, values[-1])
+    log_values, errors = [], []
+    for table, error in log_likelihoods(stratum, subsets, own.logs, values, widths, scope, effort):
+        if stratum.random:
+            at_each_noise = shifted(table, offsets, noise.length)
+            log_values.append(log_sum(at_each_noise + inflations.log_weights[:, None, None]))
+        else:
+            log_values.append(table[0])
+        errors.append(error)
+    return np.array(log_values), np.array(errors)
