@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from regbayes_xl.problems import UserError
 from regbayes_xl.tidy import Choices, Codebook, Shape
 from regbayes_xl.values import Grid
 
@@ -25,9 +24,7 @@ def file_options(settings: Mapping[str, str]) -> dict[str, str]:
 
 def read_data(files: DataFiles, shape: Shape[Any], choices: Choices) -> tuple[Grid, Codebook]:
     """The table, and what its files say of their columns."""
-    from regbayes_xl.data_files import read_grid
+    from regbayes_xl import data_files
 
-    if len(files.paths) > 1:
-        raise UserError("Give one data file.")
     choices = Choices(choices.columns, choices.where, {**choices.options, **files.options})
-    return read_grid(files.paths[0], shape, choices, files.sheet), Codebook()
+    return data_files.read_data(files.paths, shape, choices, files.sheet)

@@ -3,45 +3,82 @@
 import gc
 import io
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from bs4 import UnicodeDammit
 
+from regbayes_xl.data_files.folders import files_in, stacked
+from regbayes_xl.data_files.formats import ENDINGS, Format, format_of
+from regbayes_xl.data_files.labelled import labelled_grid
+from regbayes_xl.data_files.other_workbooks import stored_grid
 from regbayes_xl.data_files.workbooks import HIDDEN_ROWS, sheet_grid
 from regbayes_xl.problems import UserError
 from regbayes_xl.progress import step
-from regbayes_xl.tidy import Choices, Option, Shape
+from regbayes_xl.tidy import Choices, Codebook, Option, Shape
+from regbayes_xl.tidy.layout import find_layout
 from regbayes_xl.tidy.splitting import split_lines
 from regbayes_xl.values import Grid
-from regbayes_xl.workbook.package import MEGABYTE, is_workbook, read_file
+from regbayes_xl.workbook.package import MEGABYTE, read_file
 
-__all__ = ["OPTIONS", "read_grid"]
+__all__ = ["ENDINGS", "OPTIONS", "DataFile", "read_data"]
 
 OPTIONS: Final[tuple[Option, ...]] = (HIDDEN_ROWS,)
 FILE_LIMIT: Final = 100 * MEGABYTE
 LINE_LIMIT: Final = 2_500_000
 
 
-def read_grid(path: Path, shape: Shape[Any], choices: Choices, sheet: str | None = None) -> Grid:
-    """`shape` and `choices` tell which sheet holds the table, and which separator parts it."""
-    step(f"Reading {path.name}")
-    data = read_file(path, FILE_LIMIT)
+class DataFile(NamedTuple):
+    """`codebook` is what the files themselves say: labels, missing codes and the participant."""
+
+    grid: Grid
+    codebook: Codebook
+
+
+def read_data(
+    paths: Sequence[Path], shape: Shape[Any], choices: Choices, sheet: str | None = None
+) -> DataFile:
+    """One file; or a folder or several files, with one participant in each.
+
+    `shape` and `choices` tell which sheet holds the table, and which separator parts it.
+    """
+
+    def read(path: Path) -> DataFile:
+        return _read_file(path, shape, choices, sheet)
+
     # The collector would search a million new rows again and again, and find nothing.
     was_collecting = gc.isenabled()
     gc.disable()
     try:
-        if is_workbook(data):
-            return sheet_grid(data, path.name, shape.form, choices, sheet)
-        if sheet is not None:
-            raise UserError(f"{path.name} is not a workbook, so it has no sheet to choose.")
-        lines = _Lines(data, path.name)
-        del data
-        return split_lines(lines, shape.form, choices)
+        if len(paths) == 1 and not paths[0].is_dir():
+            return read(paths[0])
+        files = [file for path in paths for file in (files_in(path) if path.is_dir() else [path])]
+        if sum(file.stat().st_size for file in files if file.is_file()) > FILE_LIMIT:
+            raise UserError(
+                f"The files add up to more than the limit of {FILE_LIMIT // MEGABYTE} MB."
+            )
+        return DataFile(*stacked(files, read, lambda grid: find_layout(grid, shape.form, choices)))
     finally:
         if was_collecting:
             gc.enable()
+
+
+def _read_file(path: Path, shape: Shape[Any], choices: Choices, sheet: str | None) -> DataFile:
+    step(f"Reading {path.name}")
+    data = read_file(path, FILE_LIMIT)
+    kind = format_of(data, path.name)
+    if kind is Format.XLSX:
+        return DataFile(*sheet_grid(data, path.name, shape.form, choices, sheet))
+    if kind in (Format.XLS, Format.XLSB, Format.ODS):
+        return DataFile(stored_grid(data, path.name, kind, shape.form, choices, sheet), Codebook())
+    if sheet is not None:
+        raise UserError(f"{path.name} is not a workbook, so it has no sheet to choose.")
+    if kind is not Format.TEXT:
+        return DataFile(*labelled_grid(data, path.name, kind))
+    lines = _Lines(data, path.name)
+    del data
+    return DataFile(split_lines(lines, shape.form, choices), Codebook())
 
 
 class _Lines:

@@ -2,8 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Callable, Iterator
-from datetime import datetime, time
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 from itertools import chain, islice, repeat, takewhile
 from typing import Any, Final
@@ -12,14 +11,15 @@ import openpyxl
 from lxml import etree
 from openpyxl.worksheet.formula import ArrayFormula
 
+from regbayes_xl.data_files.grids import as_cell, squared
 from regbayes_xl.problems import UserError
 from regbayes_xl.progress import step
+from regbayes_xl.tidy import Codebook, Variable
 from regbayes_xl.tidy.choices import Answer, Choices, Option, Question, setting
 from regbayes_xl.tidy.layout import SAMPLE_ROWS, Form, find_layout, is_blank, is_number
 from regbayes_xl.tidy.opening import HIDDEN_MARK
-from regbayes_xl.tidy.splitting import CELL_LIMIT
 from regbayes_xl.tidy.text import listing, row_list
-from regbayes_xl.values import SHEET_ROWS, Cell, CellError, Grid
+from regbayes_xl.values import SHEET_COLUMNS, SHEET_ROWS, Cell, CellError, Grid
 from regbayes_xl.workbook.addresses import Area, parse_area
 from regbayes_xl.workbook.engine import Calculated, Unevaluable, recalculate
 from regbayes_xl.workbook.package import MEGABYTE, open_archive, remove, reporting_damage
@@ -32,56 +32,67 @@ HIDDEN_ROWS: Final = Option(
     ("skip", "keep"),
 )
 _SHEETS_OFFERED: Final = 4
-_ERRORS: Final = {error.value: error for error in CellError}
+ERRORS: Final = {error.value: error for error in CellError}
 
 
-def sheet_grid(data: bytes, name: str, form: Form, choices: Choices, wanted: str | None) -> Grid:
+def sheet_grid(
+    data: bytes, name: str, form: Form, choices: Choices, wanted: str | None
+) -> tuple[Grid, Codebook]:
     open_archive(data, name, UNPACKED_LIMIT).close()
     # openpyxl warns of each feature that it would lose on saving, and nothing is saved.
     with reporting_damage(name), warnings.catch_warnings(action="ignore"):
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, keep_links=False)
         calculated = cache(partial(recalculate, data))
-        sheet = _chosen(book.worksheets, name, form, choices, wanted, calculated)
-        grid = _squared(_rows(sheet, calculated))
-        hidden = [row for row in _hidden_rows(sheet) if row <= len(grid)]
+
+        def top(title: str) -> Grid:
+            return squared(islice(_rows(book[title], calculated), SAMPLE_ROWS))
+
+        visible = {sheet.title: sheet.sheet_state == "visible" for sheet in book.worksheets}
+        sheet = book[chosen_sheet(visible, top, name, form, choices, wanted)]
+        grid = squared(_rows(sheet, calculated))
+        rows, columns = _hidden(sheet)
+        hidden = [row for row in rows if row <= len(grid)]
     if all(map(is_blank, grid)):
         raise UserError(f"{name} is empty.")
     start = find_layout(grid, form, choices).start
     if hidden := [row for row in hidden if row > start and not is_blank(grid[row - 1])]:
         _settle_hidden(grid, hidden, choices)
-    return grid
+    # As a label, a hidden column is never chosen unasked.
+    labels = [Variable(f"#{at}", kind="label") for at in columns if at <= len(grid[0])]
+    return grid, Codebook(variables=tuple(labels))
 
 
-def _chosen(
-    sheets: list[Any],
+def chosen_sheet(
+    sheets: Mapping[str, bool],
+    top_of: Callable[[str], Grid],
     name: str,
     form: Form,
     choices: Choices,
     wanted: str | None,
-    calculated: Callable[[], Calculated],
-) -> Any:
+) -> str:
+    """`sheets` says of each title whether it is visible, and `top_of` gives its first rows."""
     if wanted is not None:
-        if found := [sheet for sheet in sheets if sheet.title.casefold() == wanted.casefold()]:
+        if found := [title for title in sheets if title.casefold() == wanted.casefold()]:
             return found[0]
-        known = ", ".join(sheet.title for sheet in sheets)
-        raise UserError(f"{name} has no sheet named {wanted!r}. It has: {known}.")
-    visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"] or sheets
+        raise UserError(f"{name} has no sheet named {wanted!r}. It has: {', '.join(sheets)}.")
+    visible = [title for title in sheets if sheets[title]] or list(sheets)
     if len(visible) == 1:
         return visible[0]
 
-    def likeness(sheet: Any) -> int:
-        top = _squared(islice(_rows(sheet, calculated), SAMPLE_ROWS))
+    def likeness(title: str) -> int:
+        top = top_of(title)
         layout = find_layout(top, form, choices)
         body = [row for row in top[layout.start :] if not is_blank(row)]
+        if not body:
+            return 0
         has_numbers = sum(any(map(is_number, row)) for row in body) > 1
-        return bool(body) + (has_numbers or len(body) > 9) + 2 * min(layout.named, 2) * bool(body)
+        return 1 + (has_numbers or len(body) > 9) + 2 * min(layout.named, 2)
 
     merits = list(map(likeness, visible))
-    best = [sheet for sheet, merit in zip(visible, merits, strict=True) if merit == max(merits)]
+    best = [title for title, merit in zip(visible, merits, strict=True) if merit == max(merits)]
     if len(best) > 1 and max(merits):
-        titles = [sheet.title for sheet in best]
-        answers = [Answer("sheet", "", title, "") for title in titles[:_SHEETS_OFFERED]]
-        raise Question(f"{name} has data on the sheets {listing(titles, 20)}.", answers)
+        answers = [Answer("sheet", "", title, "") for title in best[:_SHEETS_OFFERED]]
+        raise Question(f"{name} has data on the sheets {listing(best, 20)}.", answers)
     return best[0]
 
 
@@ -92,15 +103,15 @@ def _rows(sheet: Any, calculated: Callable[[], Calculated]) -> Iterator[list[Cel
     def worked_out(row: int, column: int) -> Cell:
         # A formula's stored value may be missing or stale.
         try:
-            return _as_cell(calculated().value(sheet.title, row, column))
+            return as_cell(calculated().value(sheet.title, row, column))
         except Unevaluable:
             return CellError.NAME
 
     def value(cell: Any) -> Cell:
         if cell.data_type == "e":
-            return _ERRORS.get(cell.value, CellError.VALUE)
+            return ERRORS.get(cell.value, CellError.VALUE)
         if cell.data_type != "f":
-            return _as_cell(cell.value)
+            return as_cell(cell.value)
         if isinstance(cell.value, ArrayFormula) and ":" in cell.value.ref:
             arrays.append(parse_area(sheet.title, cell.value.ref))
         return worked_out(cell.row, cell.column)
@@ -119,47 +130,30 @@ def _rows(sheet: Any, calculated: Callable[[], Calculated]) -> Iterator[list[Cel
             columns = range(area.left, area.right + 1)
             row[area.left - 1 : area.right] = [worked_out(number, at) for at in columns]
         arrays[:] = (area for area in arrays if area.bottom > number)
-        while row and row[-1] is None:
-            row.pop()
         yield row
 
 
-def _squared(rows: Iterator[list[Cell]]) -> Grid:
-    grid: Grid = []
-    width = height = 0
-    for row in rows:
-        grid.append(row)
-        width, height = max(width, len(row)), len(grid) if row else height
-        if width * height > CELL_LIMIT:
-            raise UserError(f"The table has more than the limit of {CELL_LIMIT:,} cells.")
-    del grid[height:]
-    for row in grid:
-        row += [None] * (width - len(row))
-    return grid
-
-
-def _as_cell(value: Any) -> Cell:
-    if value is None or isinstance(value, bool | CellError):
-        return value
-    if isinstance(value, int | float):
-        return float(value) if abs(value) < 1e308 else CellError.NUM
-    if isinstance(value, datetime) and value.time() == time():
-        value = value.date()
-    return str(value).strip() or None
-
-
-def _hidden_rows(sheet: Any) -> list[int]:
-    """openpyxl's quick reader does not say which rows are hidden."""
-    hidden, number = [], 0
+def _hidden(sheet: Any) -> tuple[list[int], list[int]]:
+    """The hidden rows and columns, which openpyxl's quick reader does not tell."""
+    rows: list[int] = []
+    columns: list[int] = []
+    number = 0
     with sheet._get_source() as source:
-        for _, row in etree.iterparse(source, tag="{*}row", resolve_entities=False):
-            number = int(row.get("r") or number + 1)
-            if row.get("hidden") in ("1", "true"):
-                hidden.append(number)
-            row.clear()
-            if (previous := row.getprevious()) is not None:
+        for _, line in etree.iterparse(source, tag=("{*}row", "{*}col"), resolve_entities=False):
+            is_hidden = line.get("hidden") in ("1", "true")
+            if line.tag.endswith("col"):
+                if is_hidden:
+                    columns += range(
+                        int(line.get("min")), min(int(line.get("max")), SHEET_COLUMNS) + 1
+                    )
+                continue
+            number = int(line.get("r") or number + 1)
+            if is_hidden:
+                rows.append(number)
+            line.clear()
+            if (previous := line.getprevious()) is not None:
                 remove(previous)
-    return hidden
+    return rows, columns
 
 
 def _settle_hidden(grid: Grid, hidden: list[int], choices: Choices) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from regbayes_xl.data_files import read_grid
+from regbayes_xl.data_files import read_data
 from regbayes_xl.tidy import Choices, Question
 
 FILES = Path(__file__).parents[1] / "files"
@@ -28,11 +28,11 @@ def answered(chosen, answer):
 
 def grid_of(content, shape, chosen=None, sheet=None):
     if isinstance(content, Path):
-        return read_grid(content, shape, chosen or Choices(), sheet)
+        return read_data([content], shape, chosen or Choices(), sheet).grid
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "data.csv"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_grid(path, shape, chosen or Choices(), sheet)
+        return read_data([path], shape, chosen or Choices(), sheet).grid
 
 
 def read_with(content, shape, chosen, sheet=None):

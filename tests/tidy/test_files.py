@@ -114,7 +114,7 @@ def test_studies_that_only_look_like_totals_or_comments_are_kept():
         ("Study,Hits,n,total\nA,1,2,9\n", "More than one column could be the trials"),
         ("Study,Trials,Hits\n", "no rows of data"),
         ("\n\n", "is empty"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0", "cannot be read as text"),
+        (b"\x7fBIN\r\n\x1a\n\0\0\0", "cannot be read as text"),
         (workbook(CELLS)[:900], "is damaged"),
         (workbook(CELLS | {"C3": "=MYMACRO()"}), 'Row 3, column "Hits": "#NAME'),
         (workbook(CELLS | {"B2": 1.625}), "Row 2.*not a whole number"),
