@@ -76,6 +76,8 @@ def template(office, calls, study):
         header, row = LARGE[study.name]
         with office.open(build(evaluate(study, {}, []))) as book:
             book.set(f"{study.data_sheet}!A1", [header.split(","), *map(row, range(ROWS))])
+            if "chance" in study.inputs:
+                book.set("chance", 0.5)
             large = f"{statistics.median(c[0] for c in costs_of(book, settings, calls)):.2f} s"
     seconds, counts = zip(*costs, strict=True)
     median = statistics.median(seconds)

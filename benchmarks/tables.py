@@ -89,6 +89,7 @@ def from_a_file(trials: int, folder: Path) -> tuple[float, float]:
     # A child's peak starts from its parent's, so the log is made in a process of its own.
     subprocess.run([sys.executable, __file__, str(data), str(trials)], check=True)
     command = ["new", "many-studies", str(data.with_suffix(".xlsx")), "--data", str(data)]
+    command += ["--set", "chance=0.5"]
     child = subprocess.Popen(
         [sys.executable, "-m", "regbayes_xl", *command],
         stdout=subprocess.DEVNULL,

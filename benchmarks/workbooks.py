@@ -76,7 +76,8 @@ def growth():
             with Path("data.csv").open("w") as file:
                 print(header, file=file)
                 file.writelines(f"{row},{cells()}\n" for row in range(1, count + 1))
-            costs["new", count] = cost("new", name, "book.xlsx", "--data", "data.csv")
+            chance = [] if name == "p-values" else ["--set", "chance=0.5"]
+            costs["new", count] = cost("new", name, "book.xlsx", "--data", "data.csv", *chance)
             for kind in FORMATS:
                 costs[kind, count] = cost("report", "book.xlsx", "-o", f"report.{kind}")
         print(f"{name} ({header}), {rows:,} and {10 * rows:,} rows")

@@ -67,25 +67,34 @@ def t_statistic(x: ArrayLike, y: ArrayLike = 0.0, *, paired: bool = False) -> TS
     return found._replace(t=float(gap / largest / error))
 
 
-def running_t(samples: Sequence[Floats], in_first: Mask) -> tuple[Floats, Floats, Floats]:
-    """t and the two sizes after each score in turn. t is NaN until the scores vary.
+def running_summaries(samples: Sequence[Floats], in_first: Mask) -> list[Floats]:
+    """Each sample's size, mean and SD after each score in turn. A mean of no scores is NaN.
 
     `in_first` says of each score whether it is from the first of the one or two `samples`.
     """
-    sizes, means, squares = [], [], np.zeros(len(in_first))
+    found: list[Floats] = []
     with np.errstate(all="ignore"):
         for sample, member in zip(samples, (in_first, ~in_first), strict=False):
             # Measured from the first score, so that the sums of squares keep their digits.
             offsets = np.zeros(len(member))
             offsets[member] = sample - sample[0]
-            sizes.append(np.cumsum(member).astype(float))
-            means.append(sample[0] + np.cumsum(offsets) / sizes[-1])
-            squares += np.cumsum(offsets**2) - np.cumsum(offsets) ** 2 / sizes[-1]
-        second_size, second_mean = (sizes[1], means[1]) if len(samples) > 1 else (0 * sizes[0], 0)
+            sizes, sums = np.cumsum(member).astype(float), np.cumsum(offsets)
+            squares = np.cumsum(offsets**2) - sums**2 / sizes
+            sds = np.sqrt(squares / (sizes - 1))
+            found += [sizes, sample[0] + sums / sizes, np.where(sds > 1e-6 * sds[-1], sds, 0)]
+    return found
+
+
+def running_t(samples: Sequence[Floats], in_first: Mask) -> tuple[Floats, Floats, Floats]:
+    """t and the two sizes after each score in turn. t is NaN until the scores vary."""
+    found = running_summaries(samples, in_first)
+    sizes, means, sds = found[::3], found[1::3], found[2::3]
+    second_size, second_mean = (sizes[1], means[1]) if len(samples) > 1 else (0 * sizes[0], 0)
+    squares = sum((size - 1) * sd**2 for size, sd in zip(sizes, sds, strict=True))
+    with np.errstate(all="ignore"):
         variance = squares / (sum(sizes) - len(samples)) * sum(1 / size for size in sizes)
         t = (means[0] - second_mean) / np.sqrt(variance)
-    varies = np.isfinite(t) & (squares > 1e-12 * squares[-1])
-    return np.where(varies, t, np.nan), sizes[0], second_size
+    return np.where(np.isfinite(t), t, np.nan), sizes[0], second_size
 
 
 def _summary(scores: Floats, unit: float) -> tuple[Floats, Floats]:

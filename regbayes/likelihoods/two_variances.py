@@ -1,4 +1,4 @@
-"""Two normal groups whose variances may differ (Maier et al. 2024).
+"""Two normal groups whose variances may differ (after Maier et al. 2025).
 
 The first group has the share ρ of the two precisions, and ρ is uniform. Given ρ, the data are a t
 statistic, so the likelihood of the standardised effect is a mixture of noncentral t likelihoods.

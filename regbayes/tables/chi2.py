@@ -1,15 +1,20 @@
 """A χ² statistic as a paper prints it."""
 
+from typing import Final
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from regbayes import checks
+from regbayes.effects.g_prior import log_mean_over_g
 from regbayes.effects.linear_models import MAX_PREDICTORS, cohens_f
 from regbayes.estimates import Estimate
 from regbayes.evidence import Evidence
 from regbayes.glossary import documented
 from regbayes.likelihoods.noncentral_f import NoncentralF
-from regbayes.numerics.arrays import Floats, floats
+from regbayes.numerics.arrays import Floats, floats, in_blocks
+
+DEFAULT_CHI2_WIDTH: Final = 2**0.5 / 4
 
 
 def _printed(chi2: ArrayLike, df: ArrayLike, size: ArrayLike) -> tuple[Floats, Floats, Floats]:
@@ -22,12 +27,12 @@ def _printed(chi2: ArrayLike, df: ArrayLike, size: ArrayLike) -> tuple[Floats, F
 
 @documented
 def bayes_factor_chi2(
-    chi2: ArrayLike, df: ArrayLike, size: ArrayLike, *, width: ArrayLike = 1.0
+    chi2: ArrayLike, df: ArrayLike, size: ArrayLike, *, width: ArrayLike = DEFAULT_CHI2_WIDTH
 ) -> Evidence:
-    """The Bayes factor for a printed χ², under a prior worth one observation.
+    """The Bayes factor for a printed χ², under a Cauchy prior of scale `width` on Cohen's w.
 
-    `width` multiplies that prior's SD. `df` is a whole number here. With the counts at hand,
-    prefer `bayes_factor_table` or `bayes_factor_fit`, which need no large sample.
+    `df` is a whole number here. With the counts at hand, prefer `bayes_factor_table` or
+    `bayes_factor_fit`, which need no large sample.
 
     Returns
     -------
@@ -35,14 +40,22 @@ def bayes_factor_chi2(
 
     Examples
     --------
-    >>> print(f"{regbayes.bayes_factor_chi2(4.53, 1, 160).bf01:.2f}")
-    1.34
+    >>> print(f"{regbayes.bayes_factor_chi2(4.53, 1, 160).bf10:.2f}")
+    1.38
     """
     value, freedom, total = _printed(chi2, df, size)
     scale = checks.positive("width", width)
     checks.paired(value, freedom, total, scale)
-    gain = total * scale**2
-    return Evidence((freedom * np.log1p(gain) - value * gain / (gain + 1)) / 2)
+    checks.require(value <= checks.MAX_TRIALS, "chi2", value, "the limit is 1E+15")
+    gain = total * scale**2 / freedom
+    return Evidence(0 - checks.converged(in_blocks(_log_bf10, value, freedom, gain, size=256)))
+
+
+def _log_bf10(chi2: Floats, df: Floats, gain: Floats) -> Floats:
+    def log_given(g: Floats, chi2: Floats, df: Floats) -> Floats:
+        return (chi2 * g / (1 + g) - df * np.log1p(g)) / 2
+
+    return log_mean_over_g(log_given, gain, 1 + chi2, df, chi2, df)
 
 
 @documented

@@ -5,6 +5,7 @@ from typing import Any
 import regbayes
 from regbayes import checks
 from regbayes.numerics.arrays import Floats
+from regbayes.tables.chi2 import DEFAULT_CHI2_WIDTH
 from regbayes_xl.cells.arguments import Argument, Fault, Kind, Layout
 from regbayes_xl.formulas.common import BF01, INTERVAL, LEVEL, SIDE, choice, optional
 from regbayes_xl.formulas.registry import formula
@@ -111,9 +112,16 @@ def fit_estimate(**arguments: Any) -> tuple[Floats, ...]:
     return regbayes.estimate_fit(**arguments)
 
 
-@formula("=BF_CHI2(4.53,1,160)", *_PRINTED, outputs=BF01, log_twin=True)
+@formula(
+    "=BF_CHI2(4.53,1,160)",
+    *_PRINTED,
+    optional("width", "The scale of the Cauchy prior on Cohen's w.", DEFAULT_CHI2_WIDTH),
+    outputs=BF01,
+    log_twin=True,
+    max_cases=20_000,
+)
 def printed_chi2(**arguments: Any) -> Floats:
-    """BF01 from a printed χ², under a prior worth one observation. Above 1 favours the null; below
+    """BF01 from a printed χ², under a Cauchy prior on Cohen's w. Above 1 favours the null; below
     1 favours an effect. With the counts at hand, prefer BF_TABLE or BF_FIT."""
     return regbayes.bayes_factor_chi2(**arguments).log_bf01
 

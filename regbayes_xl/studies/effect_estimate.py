@@ -7,6 +7,7 @@ from typing import Any
 import regbayes
 from regbayes import Side
 from regbayes.effects.raw_scores import TStatistic
+from regbayes.tables.chi2 import DEFAULT_CHI2_WIDTH
 from regbayes_xl.studies.frame import inputs
 from regbayes_xl.studies.frame.findings import Call, Findings
 from regbayes_xl.studies.frame.given import Given
@@ -50,8 +51,9 @@ _CALLS = [
     Call("BF_NORMAL", "estimate standard_error side prior prior_width prior_centre 0 df"),
     BF_CORREL,
     Call("BF_F", "f_value df_effect df_error design prior_width"),
-    Call("BF_CHI2", "chi_square df size"),
+    Call("BF_CHI2", "chi_square df size"),  # As stored in format 2, so only for the default width.
     Call("BF_REGRESSION", "r_squared size predictors prior_width"),
+    Call("BF_CHI2", "chi_square df size prior_width"),
 ]
 
 
@@ -96,10 +98,10 @@ def _f(given: Given) -> Findings:
 
 
 def _chi_square(given: Given) -> Findings:
-    size, width = given[SIZE_ALL], given.otherwise(PRIOR.width, 1.0)
+    size, width = given[SIZE_ALL], given.otherwise(PRIOR.width, DEFAULT_CHI2_WIDTH)
     tested = chi2_tested(given, given[CHI_SQUARE], given[DF], size, width)
     data = f"a χ² statistic from {counted(size, 'observation')}"
-    return tested.findings("The test gave", data, _CALLS, 4 if width == 1 else None)
+    return tested.findings("The test gave", data, _CALLS, 4 if width == DEFAULT_CHI2_WIDTH else 6)
 
 
 def _r_squared(given: Given) -> Findings:

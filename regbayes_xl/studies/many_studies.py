@@ -25,7 +25,7 @@ from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import Input, Number
 from regbayes_xl.studies.frame.study import Example, Group, Study
 from regbayes_xl.studies.shared import references
-from regbayes_xl.studies.shared.answer import CHANCE_OR_NOT, Answer, Hypotheses, p_fact
+from regbayes_xl.studies.shared.answer import CHANCE_OR_NOT, Answer, Claims, Hypotheses, p_fact
 from regbayes_xl.studies.shared.counts import (
     TOTALS,
     bayes_factor_call,
@@ -35,12 +35,18 @@ from regbayes_xl.studies.shared.counts import (
 from regbayes_xl.studies.shared.forest import forest
 from regbayes_xl.studies.shared.interval import Interval
 from regbayes_xl.studies.shared.prior_range import Family, PriorRange, answer_from
-from regbayes_xl.studies.shared.rate_prior import SIDE, RatePrior, RatePriorInputs, chance_input
+from regbayes_xl.studies.shared.rate_prior import (
+    ASK_CHANCE,
+    SIDE,
+    RatePrior,
+    RatePriorInputs,
+    chance_input,
+)
 from regbayes_xl.studies.shared.settings import READING
-from regbayes_xl.wording import about, as_typed, by_sign, capitalised, counted
+from regbayes_xl.wording import about, as_typed, capitalised, counted
 
 _SD = Number("Type a number above 0, and at most 10.", 1e-9, 10)
-CHANCE = chance_input()
+CHANCE = chance_input(None)
 MEAN_SD = Input("mean_sd", "Size of the average effect", "Prior SD, in log odds.", _SD, 0.5)
 SPREAD_SD = Input(
     "spread_sd", "Spread between them", "Prior scale of their SD, in log odds.", _SD, 0.25
@@ -54,6 +60,12 @@ _AVERAGE = replace(
     greater="an average above chance",
     less="an average below chance",
     short=("chance", "an effect"),
+    claims=Claims(
+        "the average hit rate is at chance",
+        "the average hit rate differs from chance",
+        "the average hit rate is above chance",
+        "the average hit rate is below chance",
+    ),
 )
 _SPREAD = Hypotheses("one shared rate", "rates that differ")
 _ANY = Hypotheses("all being at chance", "some being off chance either way")
@@ -127,8 +139,8 @@ class _Model:
 
 
 def analyse(given: Given) -> Findings:
-    chance = given[CHANCE]
-    prior, rows = PRIOR.read(given, chance), given.table(tidy.COUNT_ROWS)
+    rows, chance = given.table(tidy.COUNT_ROWS), given.need(CHANCE, ASK_CHANCE)
+    prior = PRIOR.read(given, chance)
     model, count = _Model(given, rows), len(rows.hits)
     answer, spread, anyone = model.answer, model.spread, model.anyone
     average = model.average
@@ -139,17 +151,18 @@ def analyse(given: Given) -> Findings:
     pooled, pooled_values = _pooled(hits, trials, prior, answer, count > 1 and _differ(spread))
     each = regbayes.bayes_factor(*model.data, prior=prior.prior, side=model.side).log_bf01
     own_prior = f"{answer.sided} {prior.words}"
+    units = counted(count, "study or participant", "studies or participants")
     facts = [
         average.fact("Average hit rate"),
         spread.fact("do they differ?", known=count > 1),
         anyone.fact("any off chance?"),
     ]
     tested = {
-        "Data": f"{data}, over {counted(count, 'row')}.",
+        "Data": f"{data}, from {units}.",
         "Null (H0)": f"The rates may differ, but average {as_typed(chance)} in log odds.",
         "An effect (H1)": f"{capitalised(answer.alternative)}. Rates are normal in log odds.",
         "Priors": capitalised(model.full_prior),
-        "Single rows, and pooled": f"A {own_prior}.",
+        "Each alone, and pooled": f"A {own_prior}.",
     }
     sections: list[findings.Section] = [
         model.figure,
@@ -161,30 +174,30 @@ def analyse(given: Given) -> Findings:
         _forest(rows, model, rate),
         _table(rows, each, model.shrunken, average, own_prior),
     ]
-    where = by_sign(answer.seen.sign, "above", "below", "at")
     seen = (
-        f"Over {counted(count, 'row')}, the average hit rate is {average}, {where} the chance rate"
-        f" of {as_typed(chance)}"
+        f"Over {units}, it is {average}, {answer.beside('above', 'below', 'at')} the chance rate of"
+        f" {as_typed(chance)}"
     )
     headline = (
         f"{answer.headline(seen, model.mean_prior)} {_spread_words(spread, count)} On whether any"
         f" is off chance, either way, {anyone.factor}."
     )
-    differ = f"On whether the rates differ, {spread.brief}. " * (count > 1)
-    units = counted(count, "study or participant", "studies or participants")
     paragraph = (
-        f"We analysed {data}, from {units}, against a chance rate of"
-        f" {wording.bare(as_typed(chance))}, with a hierarchical binomial model in which the rates"
-        " are normal in log odds (after Bayarri & Berger, 1991). We used"
-        f" {model.full_prior} The average hit rate was {average.apa}. {answer.for_paper}"
-        f" {priors.for_paper} {differ}On whether any rate is off chance, {anyone.brief}."
+        f"We observed {data}, from {units}. The average hit rate was {average.apa}."
+        f" {answer.for_paper} {spread.for_paper if count > 1 else ''} {anyone.for_paper}"
+    )
+    method = (
+        f"We tested the hit rates against a chance rate of {wording.bare(as_typed(chance))}, with a"
+        " hierarchical binomial model in which the rates are normal in log odds (after Bayarri &"
+        f" Berger, 1991). We used {model.full_prior} {priors.for_paper}"
     )
     values = priors.values | average.values("average") | pooled_values
     values |= {"row_count": count, "total_hits": hits, "total_trials": trials, "pooled_rate": rate}
     values |= {"log_bf01_mean": answer.log_bf01, "log_bf01_spread": spread.log_bf01}
     values |= {"log_bf01_any": anyone.log_bf01, "log_product": float(each.sum())}
-    sources = [references.BAYARRI_BERGER, references.JEFFERYS]
-    return Findings(headline, paragraph, values, sections, priors.warnings(model.warning), sources)
+    sources = [references.BAYARRI_BERGER]
+    warnings = priors.warnings(model.warning)
+    return Findings(headline, paragraph, values, sections, warnings, sources, method_text=method)
 
 
 def _pooled(
@@ -194,7 +207,7 @@ def _pooled(
     log_bf01 = float(regbayes.bayes_factor(*data, prior=prior.prior, side=side).log_bf01)
     log_floor = float(regbayes.min_bayes_factor(*data, side=side).log_bf01)
     log_p = float(regbayes.log_p_value(*data, side=side))
-    note = "Misleading here: the rows differ." if differ else "Right only if they share one rate."
+    note = "Misleading here: the rates differ." if differ else "Right only if they share one rate."
     calls = [bayes_factor_call(TOTALS)]
     main = [
         Headline("pooled_bayes_factor", "BF01", log_bf01, note, calls, prior.form),
@@ -208,12 +221,12 @@ def _pooled(
 
 def _product(factor: str) -> Prose:
     text = (
-        f"Their product, {factor}, is not the evidence. Each row's factor starts again from the"
+        f"Their product, {factor}, is not the evidence. Each one's factor starts again from the"
         " same prior, as if the others had taught nothing, so the product pays for a vague prior"
-        " once in every row. Pooling assumes the opposite: one rate for all. The hierarchical"
-        " answer lets each row have its own rate, and lets the rows inform each other."
+        " every time. Pooling assumes the opposite: one rate for all. The hierarchical"
+        " answer lets each have its own rate, and lets them inform each other."
     )
-    return Prose("product", "Why not multiply the rows' Bayes factors?", text, letters=460)
+    return Prose("product", "Why not multiply their Bayes factors?", text)
 
 
 def _forest(rows: tidy.CountRows, model: _Model, pooled: float) -> Figure:
@@ -237,7 +250,7 @@ def _table(
         Column("BF10 (for an effect)", -each, "log"),
         *findings.estimate_columns("Shrunken rate", shrunken, "rate", places),
     ]
-    note = f"Each row's own Bayes factor uses a {prior}."
+    note = f"Each one's own Bayes factor uses a {prior}."
     return Table("rows", "Each study or subject", columns, note, sheet="Results")
 
 
@@ -247,13 +260,13 @@ def _differ(spread: Answer) -> bool:
 
 def _spread_words(spread: Answer, count: int) -> str:
     if count < 2:
-        return "One row cannot show whether rates vary."
+        return "One alone cannot show whether rates vary."
     detail = f"({spread.factor}, {wording.strength(spread.log_bf01) or 'no'} evidence)"
     if _differ(spread):
-        return f"The rows differ too much to pool {detail}."
+        return f"The rates differ too much to pool {detail}."
     if spread.log_bf01 < 0:
-        return f"It is unclear whether the rows share one rate {detail}."
-    return f"The rows look alike {detail}."
+        return f"It is unclear whether they share one rate {detail}."
+    return f"Their rates look alike {detail}."
 
 
 _HITS = (8, 3, 10, 12, 18, 15, 12, 10, 3, 15)
@@ -267,13 +280,13 @@ STUDY = Study(
     "Their average, whether they differ, and a forest of their rates",
     [
         Group("The test", [CHANCE, SIDE, MEAN_SD, SPREAD_SD]),
-        Group("Prior for single rows, and for pooling", PRIOR.all),
+        Group("Prior for each alone, and for pooling", PRIOR.all),
         READING,
     ],
     analyse,
     Example(
         "ten ganzfeld series (Bem and Honorton, 1994).",
-        {"chance": 0.25, "prior": "logistic", "prior_width": 0.3},
+        {"chance": 0.25},
         [("Study", "Hits", "Trials"), *zip(_NAMES, _HITS, _TRIALS, strict=True)],
     ),
     tidy.COUNT_ROWS,

@@ -18,14 +18,14 @@ from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import POSITIVE, Input, choice
 from regbayes_xl.studies.frame.study import Example, Group, Study
 from regbayes_xl.studies.shared import publication_bias, references
-from regbayes_xl.studies.shared.answer import ZERO_OR_NOT, Hypotheses
+from regbayes_xl.studies.shared.answer import ZERO_OR_NOT, Answer, Claims, Hypotheses
 from regbayes_xl.studies.shared.effect_prior import DEFAULT_WIDTH, EffectPriorInputs
 from regbayes_xl.studies.shared.forest import forest
 from regbayes_xl.studies.shared.interval import Interval
 from regbayes_xl.studies.shared.prior_range import Family, weighed
 from regbayes_xl.studies.shared.publication_bias import SELECTION, TAILS
 from regbayes_xl.studies.shared.settings import READING, side_input
-from regbayes_xl.wording import about, by_sign, capitalised, counted, places_for
+from regbayes_xl.wording import about, capitalised, counted, places_for
 
 
 class _Measure(NamedTuple):
@@ -39,6 +39,12 @@ class _Measure(NamedTuple):
     @property
     def mean(self) -> str:
         return f"Mean {self.reported or 'effect'}"
+
+    @property
+    def hypotheses(self) -> Hypotheses:
+        mean, null = f"the average {self.reported or 'effect'}", f"{self.shown(0):g}"
+        relations = "is", "differs from", "is above", "is below"
+        return replace(ZERO_OR_NOT, claims=Claims(*(f"{mean} {is_} {null}" for is_ in relations)))
 
 
 _LOGISTIC_SD = math.pi / math.sqrt(3)
@@ -88,7 +94,7 @@ class _Model:
         ends = min(self._error / 3, scale / 10), 10 * scale
         family = Family(self.test, prior.noun, prior.width, *ends, points=25)
         self.priors = weighed(
-            given, family, ZERO_OR_NOT, side, round(self.mean / table.ses.min(), 4)
+            given, family, measure.hypotheses, side, round(self.mean / table.ses.min(), 4)
         )
         self.fixed, self.random = (
             float(self.test(prior.width, side, name).log_bf01) for name in ("fixed", "random")
@@ -111,7 +117,7 @@ class _Model:
         return (
             f"a {answer.sided} {self.prior.on(self.measure.analysed)}, and"
             f" {_SPREAD_PRIORS[self.shape]} prior on the SD between studies (scale"
-            f" {about(self.spread)}).{two_sided * (answer.side is not Side.TWO)}"
+            f" {about(self.spread)}).{'' if answer.side is Side.TWO else two_sided}"
         )
 
     def _as_seen(self) -> Estimate:
@@ -162,6 +168,8 @@ def analyse(given: Given) -> Findings:
         tau.fact("SD between studies, τ", ", if they differ"),
         priors.floor_fact,
     ]
+    if bias:
+        facts.insert(0, bias.effect.fact("allowing for bias"))
     weights = "The fixed and random models start with equal weight."
     tested = {
         "Null (H0)": "The mean effect is zero, whether or not the studies differ.",
@@ -174,7 +182,7 @@ def analyse(given: Given) -> Findings:
         priors.figure(),
         answer.result(facts),
         model.table,
-        bias.facts,
+        bias.facts if bias else publication_bias.not_allowed_for(given),
         findings.what_was_tested(tested),
         priors.prose(),
         forest(
@@ -184,31 +192,52 @@ def analyse(given: Given) -> Findings:
         _each_study(table, model),
     ]
     studies, quantity = counted(count, "study", "studies"), measure.reported or measure.analysed
-    where = by_sign(answer.seen.sign, "above", "below", "at")
-    is_pulled = model.seen != average
-    alone = " from the data alone" * is_pulled
-    seen = (
-        f"Over {studies}, the average {quantity}{alone} is {model.seen}, {where}"
-        f" {measure.shown(0):g}"
+    opening = "At face value, over" if bias and bias.leads(answer) else "Over"
+    paragraph = f"{opening} {studies}, the average {quantity} was {average.apa}:"
+    paragraph += f" {answer.in_a_paper}."
+    if count > 1:
+        paragraph += f" There was {spread.in_a_paper} (τ = {tau.number(tau.median)})."
+    method = (
+        "We combined the studies by Bayesian model-averaged meta-analysis (Gronau et al., 2021),"
+        f" which weighs a fixed-effect and a random-effects model, with {model.full_prior}"
+        f" {priors.for_paper}"
     )
-    differ = f" On heterogeneity, {spread.brief}." * (count > 1)
+    values = priors.values | average.values("effect") | tau.values("tau")
+    values |= {"row_count": count, "log_bf01_fixed": model.fixed, "log_bf01_random": model.random}
+    values |= {"log_bf01_heterogeneity": spread.log_bf01, "log_bf01_adjusted": None}
+    warnings, sources = priors.warnings(model.warning), [references.GRONAU_META]
+    if bias:
+        paragraph, method = f"{paragraph} {bias.for_paper}", f"{method} {bias.method}"
+        values |= bias.values
+        warnings.insert(1, bias.warning(answer))
+        sources.append(references.IYENGAR)
+    headline = _headline(model, spread, bias)
+    return Findings(headline, paragraph, values, sections, warnings, sources, method_text=method)
+
+
+def _headline(model: _Model, spread: Answer, bias: publication_bias.Adjusted | None) -> str:
+    answer, measure, count = model.priors.answer, model.measure, len(model.data[0])
+    studies, quantity = counted(count, "study", "studies"), measure.reported or measure.analysed
+    if bias and bias.leads(answer):
+        seen = (
+            f"The {studies} show signs of selection ({bias.bias.factor}), and the adjusted average"
+            f" {quantity} is {bias.mean}"
+        )
+        return (
+            f"{capitalised(bias.effect.plainly)}, allowing for publication bias. {seen}. Under"
+            f" {bias.prior}, {bias.effect.odds}. Taken at face value, the average is {model.seen},"
+            f" and {answer.factor}."
+        )
+    is_pulled = model.seen != model.average
+    seen = (
+        f"Over {studies}, the average {quantity}{' from the data alone' if is_pulled else ''} is"
+        f" {model.seen}, {answer.beside('above', 'below', 'at')} {measure.shown(0):g}"
+    )
     headline = answer.headline(seen, f"a {answer.sided} {model.prior.on('mean')}")
     # A mean that is held away from the data would pass for heterogeneity.
-    headline += differ * (not is_pulled)
-    paragraph = (
-        f"We combined {studies} by Bayesian model-averaged meta-analysis (Gronau et al., 2021),"
-        f" which weighs a fixed-effect and a random-effects model, with {model.full_prior} The"
-        f" average {quantity} was {average.apa}. {answer.for_paper} {priors.keeps} Under the"
-        f" fixed-effect model alone, {answer.shown.factor(model.fixed)}, and under the"
-        f" random-effects model, {answer.shown.factor(model.random)}.{differ} In the random-effects"
-        f" model, τ = {tau.apa}. {bias.words}"
-    )
-    values = priors.values | average.values("effect") | tau.values("tau") | bias.values
-    values |= {"row_count": count, "log_bf01_fixed": model.fixed, "log_bf01_random": model.random}
-    values |= {"log_bf01_heterogeneity": spread.log_bf01}
-    warnings = priors.warnings(model.warning, bias.warning)
-    sources = [references.GRONAU_META, *[references.IYENGAR] * bool(bias.words)]
-    return Findings(headline, paragraph, values, sections, warnings, sources)
+    if count > 1 and not is_pulled:
+        headline += f" On heterogeneity, {spread.brief}."
+    return headline
 
 
 def _each_study(table: tidy.Effects, model: _Model) -> Table:

@@ -24,12 +24,18 @@ from regbayes_xl.studies.shared import log_scale, power, references
 from regbayes_xl.studies.shared.answer import CHANCE_OR_NOT, side_of
 from regbayes_xl.studies.shared.counts import rate_hypotheses
 from regbayes_xl.studies.shared.power import Prospects, if_reachable, size_fact
-from regbayes_xl.studies.shared.rate_prior import SIDE, RatePrior, RatePriorInputs, chance_input
+from regbayes_xl.studies.shared.rate_prior import (
+    ASK_CHANCE,
+    SIDE,
+    RatePrior,
+    RatePriorInputs,
+    chance_input,
+)
 from regbayes_xl.studies.shared.settings import POWER, THRESHOLD
 from regbayes_xl.studies.shared.stopping import even_looks
 from regbayes_xl.wording import as_typed, bare, counted, listed, percent, share
 
-CHANCE = chance_input(datum=True)
+CHANCE = chance_input(None, datum=True)
 TRUE_RATE = datum(
     "true_rate", "True rate to detect", "The hit rate, if the effect is real.", PROBABILITY
 )
@@ -46,7 +52,7 @@ CONVINCED = Input(
 
 
 def analyse(given: Given) -> Findings:
-    chance, truth, side = given[CHANCE], given[TRUE_RATE], Side(given[SIDE])
+    truth, chance, side = given[TRUE_RATE], given.need(CHANCE, ASK_CHANCE), Side(given[SIDE])
     threshold, wanted, prior = given[THRESHOLD], given[POWER], PRIOR.read(given, chance)
     if truth == chance:
         raise BadInput(TRUE_RATE, "This must differ from the chance rate.")
@@ -99,16 +105,19 @@ def analyse(given: Given) -> Findings:
     )
     headline += f" With {len(looks)} looks in {size}, the power is {percent(plan.power)}." * stops
     paragraph = (
-        f"We will run {'up to ' * stops}{size}, and compute the exact binomial Bayes factor"
-        f" (Jefferys, 1990) for a hit rate of {bare(as_typed(chance))} against an alternative under"
-        f" a {sided} {prior.for_paper}. {power.decision_rule(threshold, 'chance')} {stopping_words}"
-        f" {plan.words(f'the true rate is {bare(as_typed(truth))}', 'chance')} These probabilities"
-        " are exact sums, not simulations."
+        f"We will run {'up to ' if stops else ''}{size}. {power.decision_rule(threshold, 'chance')}"
+        f" {plan.words(f'the true rate is {bare(as_typed(truth))}', 'chance')}"
+    )
+    method = (
+        "We will compute the exact binomial Bayes factor (Jefferys, 1990) for a hit rate of"
+        f" {bare(as_typed(chance))} against an alternative under a {sided} {prior.for_paper}."
+        f" {stopping_words} {power.METHOD}"
     )
     values = plan.values | sceptic_values
     values |= {"trials_needed": needed, "trials_planned": planned, "trials_for_chance": for_chance}
     warnings, sources = [plan.warning(wanted)], [references.JEFFERYS, references.SCHOENBRODT]
-    return Findings(headline, paragraph, values, sections, warnings, sources, power.PREREGISTRATION)
+    title = power.PREREGISTRATION
+    return Findings(headline, paragraph, values, sections, warnings, sources, title, method)
 
 
 def _sceptic(given: Given, needed_for: Callable[[float], float]) -> tuple[list[Fact], Values]:
@@ -170,13 +179,7 @@ STUDY = Study(
     analyse,
     Example(
         "a made-up one-in-four guessing task, planned for a hit rate of 33%.",
-        {
-            "chance": 0.25,
-            "true_rate": 0.33,
-            "side": "greater",
-            "prior": "peaked",
-            "prior_width": 0.1,
-        },
+        {"chance": 0.25, "true_rate": 0.33},
     ),
     page="Plan",
 )

@@ -83,11 +83,12 @@ def analyse(given: Given) -> Findings:
         f" {analysis}."
     )
     paragraph = (
-        f"We will collect {planned:,.0f} {'participants ' * two_groups}{unit}, and run a Bayesian t"
-        f" test (Rouder et al., 2009) of no effect against an alternative under {analysis}."
-        f" {power.decision_rule(threshold, 'no effect')} {plan.words(truth, 'no effect')} These"
-        " probabilities are exact, not simulated (a design analysis as in Schönbrodt &"
-        " Wagenmakers, 2018)."
+        f"We will collect {planned:,.0f} {'participants ' if two_groups else ''}{unit}."
+        f" {power.decision_rule(threshold, 'no effect')} {plan.words(truth, 'no effect')}"
+    )
+    method = (
+        "We will run a Bayesian t test (Rouder et al., 2009) of no effect against an alternative"
+        f" under {analysis}. {power.METHOD}"
     )
     values = plan.values | {
         "size_needed": needed,
@@ -95,7 +96,8 @@ def analyse(given: Given) -> Findings:
         "size_for_null": for_null,
     }
     warnings, sources = [plan.warning(wanted)], [references.ROUDER_T, references.SCHOENBRODT]
-    return Findings(headline, paragraph, values, sections, warnings, sources, power.PREREGISTRATION)
+    title = power.PREREGISTRATION
+    return Findings(headline, paragraph, values, sections, warnings, sources, title, method)
 
 
 STUDY = Study(

@@ -19,7 +19,7 @@ from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import COUNT, NUMBER, POSITIVE, SIZE, BadInput, Input, datum
 from regbayes_xl.studies.frame.study import Example, Group, Study
 from regbayes_xl.studies.shared import log_scale, references
-from regbayes_xl.studies.shared.answer import Answer, Hypotheses, Shown, side_of
+from regbayes_xl.studies.shared.answer import Answer, Claims, Hypotheses, Shown, side_of
 from regbayes_xl.studies.shared.interval import Interval
 from regbayes_xl.studies.shared.prior_range import Family, PriorRange
 from regbayes_xl.studies.shared.settings import SHOW, alpha_input
@@ -132,14 +132,17 @@ class _Bias:
 
     @property
     def for_paper(self) -> str:
+        null = wording.apa_probability(f"P({self.pair.region})", self.log_null)
+        return f"Allowing for bias in the original, {null}."
+
+    @property
+    def method(self) -> str:
         nulls, widths = self._nulls[self.shape], self._widths
         low, high = (bare(probability(float(each))) for each in (nulls.min(), nulls.max()))
         course = f"stays at {low}" if low == high else f"ranges from about {low} to {high}"
         return (
-            f"Giving the original's bias {self.prior} (Bayarri & Berger, 1991),"
-            f" {wording.apa_probability(f'P({self.pair.region})', self.log_null)}, and the bias is"
-            f" estimated at {wording.figures(self.mean)} (SD = {wording.figures(self.sd)}). As that"
-            f" width goes from {about(widths[0])} to {about(widths[-1])}, the probability {course}."
+            f"We gave the original's bias {self.prior} (Bayarri & Berger, 1991). As that width goes"
+            f" from {about(widths[0])} to {about(widths[-1])}, P({self.pair.region}) {course}."
         )
 
     @property
@@ -178,9 +181,14 @@ def analyse(given: Given) -> Findings:
     answer = Answer(log_bf01, _HYPOTHESES, Side.TWO, towards, shown, 0.5)
     noun = "SD of the prior around the original's estimate"
     priors = PriorRange(answer, Family(pair.evidence, noun, se, se / 10, 30 * se))
-    if log_bf01 > 0 and original:
+    if log_bf01 < 0:
+        # Unlike a two-sided prior, the original's posterior has a direction, so one is named.
+        found = replace(_HYPOTHESES, effect=_HYPOTHESES.alternative(towards))
+        answer = replace(answer, hypotheses=found)
+    elif log_bf01 > 0 and original:
         # The null has beaten only this alternative, and the replication may show another effect.
-        beaten = replace(_HYPOTHESES, effect="an effect like the original's")
+        claims = Claims("the effect did not replicate", "the effect replicated")
+        beaten = replace(_HYPOTHESES, effect="an effect like the original's", claims=claims)
         answer = replace(answer, hypotheses=beaten)
     z = pair.z_original
     sceptical, sceptical_words, log_sceptical = _sceptical(pair, shown)
@@ -229,18 +237,20 @@ def analyse(given: Given) -> Findings:
         f" is {probability(bias.null)}."
     )
     paragraph = (
-        f"{seen}. With the original's posterior as the prior (Verhagen & Wagenmakers, 2014), the"
-        f" replication Bayes factor was {answer.both_ways}, which is {answer.verdict}."
-        f" {priors.keeps} {sceptical_words} Under a flat prior, and trusting both studies, the"
-        f" effect was {pair.pooled.apa}. A replication of this size had a {percent(power)} chance"
-        f" of rejecting at one-sided p ≤ {bare(as_typed(alpha))}. {bias.for_paper}"
+        f"{seen}. {answer.for_paper} {sceptical_words} Trusting both studies, the effect was"
+        f" {pair.pooled.apa}. {bias.for_paper}"
+    )
+    method = (
+        "We computed the replication Bayes factor, with the original's posterior as the prior"
+        " (Verhagen & Wagenmakers, 2014), and the sceptical Bayes factor (Pawel & Held, 2022)."
+        f" {priors.for_paper} The effect was estimated under a flat prior. {bias.method}"
     )
     values = priors.values | pair.pooled.values("effect") | bias.values
     values |= {"log_bf01_sceptical": log_sceptical, "break_even_z": break_even}
     values |= {"replication_power": power, "same_size_power": same_size}
     warnings = [_paradox(pair, answer), priors.warning]
     sources = [references.BAYARRI_BERGER, references.VERHAGEN, references.PAWEL_HELD]
-    return Findings(headline, paragraph, values, sections, warnings, sources)
+    return Findings(headline, paragraph, values, sections, warnings, sources, method_text=method)
 
 
 def _paradox(pair: _Pair, answer: Answer) -> str:
@@ -259,9 +269,9 @@ def _paradox(pair: _Pair, answer: Answer) -> str:
 
 
 def _sceptical(pair: _Pair, shown: Shown) -> tuple[Fact, str, float | None]:
-    label, name = f"Sceptical {shown.name}", "sceptical Bayes factor (Pawel & Held, 2022)"
+    label, name = f"Sceptical {shown.name}", "sceptical Bayes factor"
     if math.isnan(log_bf01 := float(regbayes.bayes_factor_sceptical(*pair.data).log_bf01)):
-        words = f"No {name} exists: the replication would not move any sceptic of the original."
+        words = f"No {name} exists."
         return Fact(label, "none", "No sceptic would be moved."), words, None
     fact = Fact(label, shown.number(log_bf01), "Against a sceptic of the original.")
     return fact, f"The {name} was {shown.factor(log_bf01)}.", log_bf01

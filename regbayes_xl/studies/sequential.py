@@ -17,15 +17,21 @@ from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import BadInput
 from regbayes_xl.studies.frame.study import Example, Group, Study
 from regbayes_xl.studies.shared import log_scale, references
-from regbayes_xl.studies.shared.answer import Answer, side_of
+from regbayes_xl.studies.shared.answer import Answer
 from regbayes_xl.studies.shared.counts import TOTALS, Counts, hits_in_trials, ruled_out
-from regbayes_xl.studies.shared.rate_prior import SIDE, RatePrior, RatePriorInputs, chance_input
+from regbayes_xl.studies.shared.rate_prior import (
+    ASK_CHANCE,
+    SIDE,
+    RatePrior,
+    RatePriorInputs,
+    chance_input,
+)
 from regbayes_xl.studies.shared.running import DRAWN_LOOKS, looks_to_draw, running_figure
 from regbayes_xl.studies.shared.settings import READING, THRESHOLD, alpha_input
 from regbayes_xl.studies.shared.stopping import false_alarms
 from regbayes_xl.wording import as_typed, counted
 
-CHANCE = chance_input()
+CHANCE = chance_input(None)
 ALPHA = alpha_input("For the running p-value.")
 PRIORS = [
     RatePriorInputs(),
@@ -76,9 +82,9 @@ class _Log:
         if (look := track.first) is None:
             return "–"
         excess = self.hits[look] - self.chance * self.trials[look]
-        effect = f"effect {answer.hypotheses.where(side_of(answer.side.sign or excess))}"
+        effect = f"effect {answer.hypotheses.where(answer.side)}"
         if track.logs[look] < 0:
-            return f"an {effect}"
+            return "an effect" if answer.side is Side.TWO else f"an {effect}"
         # Data on the other side tell against the side tested, and are no support for chance.
         return f"no {effect}" if answer.side.sign * excess < 0 else "chance"
 
@@ -93,9 +99,9 @@ class _Log:
 
 
 def analyse(given: Given) -> Findings:
-    chance, side = given[CHANCE], Side(given[SIDE])
-    priors = [None if given[e.word] == "none" else e.read(given, chance) for e in PRIORS]
     rows = given.table(tidy.COUNT_LOG)
+    chance, side = given.need(CHANCE, ASK_CHANCE), Side(given[SIDE])
+    priors = [None if given[e.word] == "none" else e.read(given, chance) for e in PRIORS]
     hits, trials = float(rows.hits.sum()), float(rows.trials.sum())
     for entries, prior in zip(PRIORS, priors, strict=True):
         if prior and (why := ruled_out(hits, trials, prior)):
@@ -118,10 +124,10 @@ def analyse(given: Given) -> Findings:
         _totals(log, answer),
     ]
     paragraph = (
-        f"We monitored the evidence at {counted(len(log.hits), 'look')}. {counts.method} The"
-        f" evidence {crossed}. In all, we observed {hits_in_trials(hits, trials)}."
-        f" {counts.for_paper}"
+        f"In all, we observed {hits_in_trials(hits, trials)}. {counts.for_paper} The evidence"
+        f" {crossed}."
     )
+    method = f"We monitored the evidence at {counted(len(log.hits), 'look')}. {counts.method}"
     values = counts.values | {
         "total_hits": hits,
         "total_trials": trials,
@@ -129,9 +135,10 @@ def analyse(given: Given) -> Findings:
         "first_crossing_trial": log.trial(own),
         "first_significant_trial": log.trial(log.p),
     }
-    headline = f"{counts.headline} It {crossed}."
+    headline = f"{counts.headline} The evidence {crossed}."
     sources = [references.JEFFERYS, references.BERGER_SELLKE]
-    return Findings(headline, paragraph, values, sections, counts.warnings, sources)
+    warnings = counts.warnings
+    return Findings(headline, paragraph, values, sections, warnings, sources, method_text=method)
 
 
 def _factor_figure(log: _Log, answer: Answer) -> Figure:
@@ -211,7 +218,8 @@ STUDY = Study(
     analyse,
     Example(
         "made-up runs of a fair coin, picked to show a false alarm.",
-        table=[("Run", "Hits", "Trials"), *_RUNS],
+        {"chance": 0.5},
+        [("Run", "Hits", "Trials"), *_RUNS],
     ),
     tidy.COUNT_LOG,
     data_sheet="Log",

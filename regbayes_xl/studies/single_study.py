@@ -94,15 +94,21 @@ class OneStudy:
             *self.papers_figures(counts),
             _drawing(given, counts),
         ]
-        rate = f" (a rate of {wording.bare(counts.rate_text)})" * bool(trials)
+        rate = f" (a rate of {wording.bare(counts.rate_text)})" if trials else ""
+        one_sided = "" if side is Side.TWO else " (one-sided)"
         paragraph = (
-            f"We observed {hits_in_trials(hits, trials)}{rate}. {counts.method} {counts.for_paper} "
-            f"The {answer.sided} exact binomial test gave "
-            f"{wording.apa_probability('p', counts.log_p)}."
+            f"We observed {hits_in_trials(hits, trials)}{rate}, exact binomial"
+            f" {wording.apa_probability('p', counts.log_p)}{one_sided}. {counts.for_paper}"
         )
+        method, sources = counts.method, [references.JEFFERYS, references.BERGER_SELLKE]
+        if prior.word == "window":
+            method += " The prior is from the family of Bayarri and Berger (1991)."
+            sources.append(references.BAYARRI_BERGER)
         values = counts.values | sides | {"log_floor_any": log_any}
-        sources = [references.JEFFERYS, references.BAYARRI_BERGER, references.BERGER_SELLKE]
-        return Findings(counts.headline, paragraph, values, sections, counts.warnings, sources)
+        warnings = counts.warnings
+        return Findings(
+            counts.headline, paragraph, values, sections, warnings, sources, method_text=method
+        )
 
     def _drawn(self, given: Given, chance: float, side: Side) -> RatePrior:
         if side is not Side.TWO:

@@ -1,22 +1,25 @@
 """One sample, pairs or two groups, from raw scores."""
 
 from dataclasses import replace
+from itertools import zip_longest
 
 import numpy as np
 
 import regbayes
 from regbayes import Evidence, Side
-from regbayes.effects.raw_scores import TStatistic, running_t
+from regbayes.effects import welch as welch_test
+from regbayes.effects.raw_scores import running_summaries, running_t
 from regbayes.numerics.arrays import Floats, floats
 from regbayes_xl import tidy
 from regbayes_xl.problems import UserError
 from regbayes_xl.studies.frame.figures import CURVES, Figure, Series
 from regbayes_xl.studies.frame.findings import Call, Fact, Findings, Values
 from regbayes_xl.studies.frame.given import Given
-from regbayes_xl.studies.frame.inputs import NUMBER, BadInput, Input
+from regbayes_xl.studies.frame.inputs import NUMBER, BadInput, Input, choice
 from regbayes_xl.studies.frame.study import Example, Group, Study
 from regbayes_xl.studies.shared import references
-from regbayes_xl.studies.shared.answer import Answer, Hypotheses
+from regbayes_xl.studies.shared.answer import Answer
+from regbayes_xl.studies.shared.comparison import Comparison
 from regbayes_xl.studies.shared.effect_prior import STANDARDISED, EffectPrior, EffectPriorInputs
 from regbayes_xl.studies.shared.interval import Interval
 from regbayes_xl.studies.shared.posterior import posterior_figure
@@ -25,23 +28,45 @@ from regbayes_xl.studies.shared.running import looks_to_draw, running_figure
 from regbayes_xl.studies.shared.scores import Samples, outlier_warning
 from regbayes_xl.studies.shared.settings import READING, side_input
 from regbayes_xl.studies.shared.t_evidence import BF_T, t_tested
+from regbayes_xl.studies.shared.t_models import TModel, student, welch
 from regbayes_xl.studies.shared.tested import Method, Tested
-from regbayes_xl.wording import as_typed, by_sign, counted, quoted
+from regbayes_xl.wording import counted, decimals, quoted
 
 SIDE = side_input("greater: the first has the higher mean.")
 TEST_VALUE = Input(
     "test_value", "Test value", "For one sample: its mean under the null.", NUMBER, 0.0
 )
+VARIANCES = choice("variances", "Variances", "For two independent groups.", welch_test.VARIANCES)
 PRIOR = EffectPriorInputs("In standard deviations.")
 LOW = Input("margin_low", "Lower margin", "In SDs: -0.2. Alone, non-inferiority.", NUMBER)
 HIGH = Input("margin_high", "Upper margin", "With both margins: equivalence.", NUMBER)
-_BF_T_INTERVAL = Call(
-    "BF_T_INTERVAL",
-    "t_value interval_low interval_high size1 size2 prior_width prior prior_centre prior_df",
-)
+_PRIOR = "prior_width prior prior_centre prior_df"
+_GROUPS = "size1 first_mean first_sd size2 second_mean second_sd"
+# A workbook of format 2 has only the first two, and shows the study's own number for the others.
+_CALLS = [
+    BF_T,
+    Call("BF_T_INTERVAL", f"t_value interval_low interval_high size1 size2 {_PRIOR}"),
+    Call("BF_WELCH", f"{_GROUPS} variances side {_PRIOR}"),
+    Call("BF_WELCH_INTERVAL", f"interval_low interval_high {_GROUPS} variances {_PRIOR}"),
+]
+_VARIANCE_NOTES = {
+    "averaged": Method(
+        "The test was averaged over equal and unequal variances at even prior odds, with a uniform"
+        " prior on each group's share of the precision (after Maier et al., 2025).",
+        references.MAIER,
+    ),
+    "unequal": Method(
+        "The variances were taken to be unequal, with a uniform prior on each group's share of the"
+        " precision (after Maier et al., 2025).",
+        references.MAIER,
+    ),
+    "equal": Method("The variances were taken to be equal.", ""),
+}
 _OPEN = 1e50
 _NO_MARGINS = (-_OPEN, _OPEN)
 _LOOKS = 50
+
+Margins = tuple[float, float]
 
 
 def analyse(given: Given) -> Findings:
@@ -52,25 +77,46 @@ def analyse(given: Given) -> Findings:
     scores = columns if independent else [table.first - other]
     if sum(map(len, scores)) <= len(scores):
         raise UserError("A t test needs at least 2 scores or pairs, or 3 scores in two groups.")
-    if all(np.ptp(each) <= 1e-14 * abs(np.concatenate(columns)).max() for each in scores):
+    constant = [np.ptp(each) <= 1e-14 * abs(np.concatenate(columns)).max() for each in scores]
+    if all(constant):
         what = "difference between the pairs" if paired else "score in a column"
         raise UserError(f"Every {what} is the same, so there is no variation to test against.")
     data = regbayes.t_statistic(table.first, other, paired=paired)
     samples = _samples(table.names, columns)
+    summaries = np.column_stack([samples.sizes, samples.means, samples.sds]).ravel().tolist()
+    variances, variance_warning = "equal", ""
+    if independent:
+        variances, variance_warning = _variances(given, samples, constant)
+    model = student(*data) if variances == "equal" else welch(summaries, variances)
 
-    against = as_typed(other) if isinstance(other, float) else quoted(table.names[1])
-    tested = point = t_tested(
-        given, data, prior, side, _hypotheses(quoted(table.names[0]), against)
-    )
-    difference = samples.number(float(samples.means[0] - np.mean(other)))
-    facts = [Fact("Difference in means", difference, "As observed, in the scores' units.")]
+    words = Comparison(table, other if isinstance(other, float) else None)
+    tested = point = t_tested(given, data, prior, side, words.hypotheses, model)
     low, high = given.get(LOW), given.get(HIGH)
     margins = -_OPEN if low is None else low, _OPEN if high is None else high
-    exact = point.priors.answer
+    values: Values = dict(zip_longest(_GROUPS.split(), summaries))
+    values |= {"t_value": data.t, "size1": data.size1, "size2": data.size2, "df": data.df}
+    values |= {"interval_low": margins[0], "interval_high": margins[1]}
+    exact, facts = point.priors.answer, []
+    values["log_bf01_zero"], shown = exact.log_bf01, exact.shown
     if margins != _NO_MARGINS:
-        tested = _within_margins(given, point, data, prior, *margins)
-        label, number = f"{exact.shown.name} for exactly zero", exact.shown.number(exact.log_bf01)
+        tested = _within_margins(given, point, model, prior, margins, words)
+        label, number = f"{shown.name} for exactly zero", shown.number(exact.log_bf01)
         facts.append(Fact(label, number, "Against no effect at all, with no margins."))
+    if independent:
+        tested = replace(tested, notes=[_VARIANCE_NOTES[variances]])
+        values["log_bf01_equal"] = equal = float(_log_bf01(student(*data), prior, side, margins))
+        if variances != "equal":
+            label = f"{shown.name}, equal variances"
+            facts.insert(0, Fact(label, shown.number(equal), "As JASP and BF_TTEST give it."))
+    if variances != "equal" and samples.sizes.min() > 1:
+        t, df = map(float, regbayes.welch_statistic(*summaries))
+        statistic = f"Welch's t({decimals(df, 1)}) = {decimals(t)}"
+        tested = replace(
+            tested, statistic=statistic, log_p=regbayes.log_p_value_t(t, df, side=side)
+        )
+        values |= {"t_value": t, "df": df}
+    difference = samples.number(float(samples.means[0] - np.mean(other)))
+    facts.append(Fact("Difference in means", difference, "As observed, in the scores' units."))
     analysed = {
         "one": f"one sample of {counted(data.size1, 'score')}",
         "paired": f"{counted(data.size1, 'pair')} of scores",
@@ -78,26 +124,20 @@ def analyse(given: Given) -> Findings:
     }
     checked = [f"The column {quoted(name)}" for name in table.names]
     checked = ["The difference between the pairs"] if paired else checked
-    values: Values = {"t_value": data.t, "size1": data.size1, "size2": data.size2, "df": data.df}
-    values |= {"interval_low": margins[0], "interval_high": margins[1]}
-    values |= {"log_bf01_zero": exact.log_bf01}
+    form = 0 if margins == _NO_MARGINS else 1
     return tested.findings(
-        _seen(samples, data.t, against),
+        words.seen(samples, data.t),
         analysed[table.design],
-        [BF_T, _BF_T_INTERVAL],
-        int(margins != _NO_MARGINS),
+        _CALLS,
+        form if variances == "equal" else form + 2,
         facts=facts,
-        spare=1,
         sections=[
-            samples.table(spare=1),
+            samples.table(),
             samples.figure(2),
-            _posterior(data, prior, side, tested.size.estimate),
-            _running(tested.priors.answer, table, scores, prior, margins),
+            _posterior(model, prior, side, tested.size.estimate),
+            _running(tested.priors.answer, table, scores, variances, prior, margins),
         ],
-        warnings=[
-            samples.variance_warning("t test") if independent else "",
-            outlier_warning(checked, scores, "t test"),
-        ],
+        warnings=[variance_warning, outlier_warning(checked, scores, "t test")],
         values=values,
     )
 
@@ -108,55 +148,58 @@ def _samples(names: tuple[str, ...], columns: list[Floats]) -> Samples:
     return Samples(names, sizes, means, sds, columns)
 
 
-def _hypotheses(first: str, second: str) -> Hypotheses:
-    greater, less = f"{first} being above {second}", f"{first} being below {second}"
-    upward, downward = f"{first} above {second}", f"{first} below {second}"
-    return Hypotheses("no effect", "a difference", greater, less, upward, downward, verb="put")
+def _variances(given: Given, samples: Samples, constant: list[np.bool]) -> tuple[str, str]:
+    """The model of two groups' variances, and any warning about it."""
+    chosen = given[VARIANCES]
+    if chosen == "equal":
+        return chosen, samples.variance_warning("t test")
+    for name, size, is_constant in zip(samples.names, samples.sizes, constant, strict=True):
+        if is_constant and size > 1:
+            if given.typed(VARIANCES):
+                raise BadInput(VARIANCES, "A group does not vary. Choose equal.")
+            return given.settle(VARIANCES, "equal"), (
+                f"Every score in {quoted(name)} is the same, so that group can have no variance of"
+                " its own. The test assumes equal variances instead, which is doubtful."
+            )
+    return chosen, ""
 
 
-def _seen(samples: Samples, t: float, against: str) -> str:
-    first, *second = (
-        f"{quoted(name)} (M = {samples.number(mean)}, SD = {samples.number(sd)})"
-        if size > 1
-        else f"{quoted(name)} ({samples.number(mean)})"
-        for name, size, mean, sd in zip(*samples[:4], strict=True)
-    )
-    relation = by_sign(t, "higher than", "lower than", "equal to")
-    return f"The mean of {first} was {relation} {f'that of {second[0]}' if second else against}"
+def _log_bf01(model: TModel, prior: EffectPrior, side: Side, margins: Margins) -> Floats:
+    if margins == _NO_MARGINS:
+        return model.evidence(prior=prior.prior, side=side).log_bf01
+    return model.within(*margins, prior=prior.prior).log_bf01
 
 
 def _within_margins(
-    given: Given, point: Tested, data: TStatistic, prior: EffectPrior, low: float, high: float
+    given: Given,
+    point: Tested,
+    model: TModel,
+    prior: EffectPrior,
+    margins: Margins,
+    words: Comparison,
 ) -> Tested:
     if point.priors.answer.side is not Side.TWO:
         raise BadInput(SIDE, "With margins choose two: they set the sides.")
-    if high <= low:
+    if margins[1] <= margins[0]:
         raise BadInput(HIGH, "This must be above the lower margin.")
-    if low > -_OPEN and high < _OPEN:
-        inside = f"equivalence (an effect between {as_typed(low)} and {as_typed(high)} SDs)"
-        outside, short = "an effect outside the margins", ("equivalence", "a larger effect")
-    else:
-        way, back, edge = ("above", "below", low) if high == _OPEN else ("below", "above", high)
-        inside = f"non-inferiority (an effect {way} {as_typed(edge)} SDs)"
-        outside, short = f"an effect {back} that margin", ("non-inferiority", "inferiority")
 
     def evidence(widths: Floats, _: Side) -> Evidence:
-        belief = prior.widened(widths)
-        return regbayes.bayes_factor_t_interval(data.t, low, high, *data[1:], prior=belief)
+        return model.within(*margins, prior=prior.widened(widths))
 
     family = Family(evidence, prior.noun, prior.width, 0.1, 10, points=33)
-    words = "the interval Bayes factor of Morey and Rouder (2011)"
+    low, high = (None if abs(each) == _OPEN else each for each in margins)
+    method = "the interval Bayes factor of Morey and Rouder (2011)"
     return replace(
         point,
-        priors=weighed(given, family, Hypotheses(inside, outside, short=short)),
+        priors=weighed(given, family, words.within(low, high)),
         prior=f"{prior.on(STANDARDISED)}, split at the margins",
-        method=Method(words, references.MOREY_ROUDER),
+        method=Method(method, references.MOREY_ROUDER),
     )
 
 
-def _posterior(data: TStatistic, prior: EffectPrior, side: Side, estimate: Interval) -> Figure:
+def _posterior(model: TModel, prior: EffectPrior, side: Side, estimate: Interval) -> Figure:
     def densities(effects: Floats) -> regbayes.Densities:
-        return regbayes.t_densities(effects, *data, prior=prior.prior, side=side)
+        return model.densities(effects, prior=prior.prior, side=side)
 
     room = 0.7 * (estimate.upper - estimate.lower)
     ends = min(estimate.lower, 0) - room, max(estimate.upper, 0) + room
@@ -168,21 +211,24 @@ def _running(
     answer: Answer,
     table: tidy.Scores,
     scores: list[Floats],
+    variances: str,
     prior: EffectPrior,
-    margins: tuple[float, float],
+    margins: Margins,
 ) -> Figure:
     """The test of the first scores in the table's order, for ever more of them."""
     in_first = np.ones(len(scores[0]), bool) if len(scores) == 1 else np.asarray(table.order)
-    running = running_t(scores, in_first)
-    usable = np.flatnonzero(~np.isnan(running[0]))
-    looks = usable[looks_to_draw(len(usable), most=_LOOKS)]
-    t, *sizes = (each[looks] for each in running)
-    if margins == _NO_MARGINS:
-        logs = regbayes.bayes_factor_t(t, *sizes, prior=prior.prior, side=answer.side)
+    statistics, summaries = running_t(scores, in_first), running_summaries(scores, in_first)
+    usable = ~np.isnan(statistics[0])
+    if variances != "equal":
+        for size, sd in zip(summaries[::3], summaries[2::3], strict=True):
+            usable &= (size == 1) | (sd > 0)
+    looks = np.flatnonzero(usable)[looks_to_draw(int(usable.sum()), most=_LOOKS)]
+    if variances == "equal":
+        model = student(*(each[looks] for each in statistics))
     else:
-        logs = regbayes.bayes_factor_t_interval(t, *margins, *sizes, prior=prior.prior)
-    counts = floats(looks + 1)
-    curve = Series("curve", answer.shown.name, counts, logs.log_bf01, CURVES[0], room=_LOOKS)
+        model = welch([each[looks] for each in summaries], variances)
+    counts, logs = floats(looks + 1), _log_bf01(model, prior, answer.side, margins)
+    curve = Series("curve", answer.shown.name, counts, logs, CURVES[0], room=_LOOKS)
     words = (
         "adding the scores in the table's order (solid), which means nothing if it has been sorted."
     )
@@ -198,7 +244,7 @@ STUDY = Study(
     "Scores from one sample, from pairs or from two groups",
     "The Bayesian t test and the effect's size; equivalence and non-inferiority",
     [
-        Group("The effect that you would expect", [SIDE, TEST_VALUE, *PRIOR.all]),
+        Group("The effect that you would expect", [SIDE, TEST_VALUE, *PRIOR.all, VARIANCES]),
         Group("Or test whether the effect is within margins", [LOW, HIGH]),
         READING,
     ],

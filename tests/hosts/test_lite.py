@@ -94,7 +94,8 @@ def test_every_template_gives_its_own_findings_in_pyodide(lite, templates):
 def test_a_templates_zeros_and_blanks_stay_apart_and_it_exports_and_carries_over(lite, tmp_path):
     data, book, report = tmp_path / "data.csv", tmp_path / "lite.xlsx", tmp_path / "report.json"
     data.write_text("name,hits,trials\n" + "a,0,10\n,,\n" + "b,2,10\n" * 70)
-    assert main(["new", "sequential", str(book), "--lite", "--data", str(data)]) == 0
+    options = "--lite", "--data", str(data), "--set", "chance=0.5"
+    assert main(["new", "sequential", str(book), *options]) == 0
     assert stored(book.read_bytes(), "main.py") == main_script()
     with lite.answering():
         calculated = recalculate(book.read_bytes())

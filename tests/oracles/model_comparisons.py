@@ -310,11 +310,15 @@ def _fit(draw):
     counts = generator.poisson(size * drift * expected / sum(expected)).tolist()
     args = counts, expected, draw.choice([_concentration(draw), draw.size(1e-9, 1)])
     chi2, df, size = draw.size(0.01, 1000), draw.randint(1, 30), round(size)
-    # The statistic is χ² under the null, and 1 + size times one under the prior.
-    log_ratio = stats.chi2.logpdf(chi2, df) - stats.chi2.logpdf(chi2, df, scale=1 + size)
+    width = draw.size(0.03, 3)
+    # The statistic is χ² under the null, and given g it is 1 + g times one.
+    prior = stats.invgamma(0.5, scale=size * width**2 / (2 * df))
+    log_g, step = np.linspace(-20, 100, 6001, retstep=True)
+    log_joint = stats.chi2.logpdf(chi2, df, scale=1 + np.exp(log_g)) + prior.logpdf(np.exp(log_g))
+    log_ratio = stats.chi2.logpdf(chi2, df) - np.logaddexp.reduce(log_joint + log_g + np.log(step))
     return (
         miss(draw.call("LOGBF_FIT", *args), models.log_bf_fit(*args)),
-        miss(draw.call("LOGBF_CHI2", chi2, df, size), log_ratio),
+        miss(draw.call("LOGBF_CHI2", chi2, df, size, width), log_ratio),
     )
 
 

@@ -61,7 +61,7 @@ def answer(name, table=(), /, **inputs):
         ("t-test", [], {}, 2.84832680915),
         ("t-test", SLEEP, {"column_participant": "Patient"}, 2.84832680915),
         ("t-test", SLEEP, {"column_participant": "Patient", "side": "greater"}, 3.53854876895),
-        ("t-test", [row[1:] for row in SLEEP], {}, 0.235803198418),
+        ("t-test", [row[1:] for row in SLEEP], {"variances": "equal"}, 0.235803198418),
         ("t-test", [["Extra"], *zip(DRUG_2)], {"test_value": 1}, 0.369162980082),
         ("anova", [], {}, 1.3602056634),
         ("anova", CHICKS, {}, 16.4594038271),
@@ -150,7 +150,7 @@ def test_p_values():
 
 
 def test_planning():
-    values = answer("planning")
+    values = answer("planning", side="greater", prior="peaked", prior_width=0.1)
     trials = values["trials_needed"]
     power, misleading = oracles.outcomes(trials, 0.25, 0.33, 10, 0.1, "greater")
     assert (values["hit_power"], values["false_chance"]) == pytest.approx((power, misleading))

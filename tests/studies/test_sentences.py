@@ -38,7 +38,7 @@ def verdict(log_bf01):
 
 
 def all_words(found):
-    words = [found.headline, found.paragraph, *found.warnings]
+    words = [found.headline, found.paragraph, found.method_text, *found.warnings]
     for section in found.sections:
         match section:
             case Prose():
@@ -60,43 +60,53 @@ def test_every_study_with_a_bayes_factor_has_cases():
 def test_the_headline_gives_the_factor_its_strength_and_who_is_favoured(name, seed):
     made, found = case(name, seed), findings(name, seed)
     log_bf01, show = found.values["log_bf01"], made.inputs["show"]
+    opening = found.headline.partition(". ")[0].lower()
+    if "allowing for publication bias" in opening:
+        log_bf01, made = found.values["log_bf01_adjusted"], made._replace(inputs={})
     shown, number, said = re.search(
         rf"(BF01|BF10) = {NUMBER}: (.*?)\.( |$)(?!\d)", found.headline
     ).groups()[:3]
     assert shown == show
     assert log_of(number) == pytest.approx(log_bf01 if show == "BF01" else -log_bf01, abs=0.006)
     if abs(log_bf01) < 0.005:
-        assert said.startswith("no evidence either way")
+        assert opening.startswith("no evidence for or against")
         return
-    word, odds = re.search(
-        rf"(weak|moderate|very strong|strong|extreme) evidence \({NUMBER} to 1", said
-    ).groups()
+    word = re.search(r"(weak|moderate|very strong|strong|extreme) evidence", opening)[1]
     low, high = STRENGTHS.get(word, (100, math.inf))
     assert math.log(low) - 0.005 <= abs(log_bf01) <= math.log(high)
-    assert log_of(odds) == pytest.approx(abs(log_bf01), abs=0.006)
-    null = r"for (chance|an average at chance|no \w+|equal \w+) rather|against it"
+    assert log_of(re.match(NUMBER, said)[1]) == pytest.approx(abs(log_bf01), abs=0.006)
+    null = r"for (chance|an average at chance|no \w+|equal \w+) rather|to 1 against"
     assert bool(re.search(null, said)) == (log_bf01 > 0)
-    side = made.inputs.get("side", "two")
-    way = {"greater": 1, "less": -1}.get(side, made.direction)
-    if log_bf01 < 0 and abs(way) > 0:
-        assert re.search(UP if way > 0 else DOWN, said.partition("rather")[0])
+    null = r"at chance|\bno\b|\bnot\b|equal|is [01]\b"
+    assert bool(re.search(null, opening)) == (log_bf01 > 0)
+    way = {"greater": 1, "less": -1}.get(made.inputs.get("side"))
+    if way and log_bf01 < 0:
+        assert re.search(UP if way > 0 else DOWN, opening)
+    if not way:  # A two-sided factor is no evidence for a direction.
+        assert not re.search(f"{UP}|{DOWN}", opening + said)
 
 
 @each_case
 def test_the_side_and_the_direction_are_named(name, seed):
     made, found = case(name, seed), findings(name, seed)
     side = {"greater": 1, "less": -1}.get(made.inputs.get("side"), 0)
+    is_adjusted = "allowing for publication bias." in found.headline
     if abs(made.direction) > 0:
-        seen = found.headline.partition(". Under")[0]
-        if name != "crosstab":  # It gives the two shares instead.
-            assert re.search(UP if made.direction > 0 else DOWN, seen)
+        seen = found.headline.partition(". ")[2].partition(". Under")[0]
+        if name != "crosstab" and not is_adjusted:  # These give only the numbers.
+            is_for_null = found.values["log_bf01"] > 0 and ", against " in seen
+            assert is_for_null or re.search(UP if made.direction > 0 else DOWN, seen)
             assert not re.search(DOWN if made.direction > 0 else UP, seen)
         warned = any("other side" in text and "Two-sided" in text for text in found.warnings)
         assert warned == (side * made.direction < 0)
-    for text in (found.headline, found.paragraph):
+    for text in (for_paper(found), *([] if is_adjusted else [found.headline])):
         assert ("one-sided (" in text) == bool(side)
         if side:
             assert re.search(rf"one-sided \([^)]*({UP if side > 0 else DOWN})", text)
+
+
+def for_paper(found):
+    return f"{found.paragraph} {found.method_text}"
 
 
 @each_case
@@ -104,14 +114,14 @@ def test_the_prior_is_stated_and_the_words_are_fit_to_print(name, seed):
     made, found = case(name, seed), findings(name, seed)
     if made.width in made.inputs:
         width = f"{made.inputs[made.width]:.6g}".removeprefix("0")
-        assert width in found.headline
-        assert width in found.paragraph
+        assert width in found.headline or "allowing for publication bias." in found.headline
+        assert width in for_paper(found)
     for text in all_words(found):
         assert not re.search(
             r"\b(nan|inf|None)\b|\S  +\S|(?<!\.)\.\.(?!\.)| [,.](?!\d)|\(\)|\de[+-]\d", text
         ), text
-    assert not re.search(r"\b(eplogp|rows|floor|peaked|greater)\b|\dE[+-]\d|_", found.paragraph)
-    assert re.search(r"\(.*\d{4}\)", found.paragraph)
+    assert not re.search(r"\b(eplogp|rows|floor|peaked|greater)\b|\dE[+-]\d|_", for_paper(found))
+    assert re.search(r"\(.*\d{4}\)", for_paper(found))
     assert found.references
     assert "95% credible interval [" in found.paragraph
 
@@ -129,7 +139,7 @@ def test_the_range_of_priors_keeps_the_verdict(name, seed):
         other = run(name, made.table, **made.inputs | {made.width: width}).values["log_bf01"]
         assert verdict(other) == verdict(values["log_bf01"])
     if values["log_bf01"] < values["log_floor"] - 1e-9:
-        assert "is not of that kind, and goes further" in findings(name, seed).paragraph
+        assert "is not of that kind, and goes further" in findings(name, seed).method_text
 
 
 @each_case
@@ -171,7 +181,7 @@ def test_a_plan_states_its_size_side_prior_and_risks(name, seed):
         in found.headline
     )
     assert f" {values[f'{unit}_planned']:,.0f} " in found.paragraph
-    for text in (found.headline, found.paragraph):
+    for text in (found.headline, found.method_text):
         assert "0.15" in text
         assert bool(re.search(rf"one-sided \(({UP if way > 0 else DOWN})", text)) == (side != "two")
     for words, key in (

@@ -8,13 +8,17 @@ import pytest
 
 from regbayes_xl.studies import STUDIES, run
 from regbayes_xl.studies.frame.figures import Figure
-from regbayes_xl.studies.frame.findings import Facts
+from regbayes_xl.studies.frame.findings import Facts, Prose
 from tests.studies import oracles
 from tests.studies.books import outcome, rows_of
 
 
 def figures(found):
     return {s.name: s for s in found.sections if isinstance(s, Figure)}
+
+
+def other_priors(found):
+    return next(s.text for s in found.sections if isinstance(s, Prose) and s.name == "priors")
 
 
 def facts(found):
@@ -32,23 +36,29 @@ def facts(found):
 )
 def test_data_far_on_the_other_side_are_not_support_for_the_null(name, inputs):
     found, two_sided = run(name, side="greater", **inputs), run(name, **inputs)
-    assert re.search("no evidence of .*, and .* against it", found.headline)
+    assert re.search("^No evidence (that|for) .*, and .* against it", found.headline)
     assert "far on the other side" in found.warnings[0]
     # The interval is held to the side tested, so it must not pass for the effect's own.
-    assert re.search(r"Given a (rate above|positive|higher)[^.]*, the ", found.paragraph)
-    assert two_sided.headline.partition(", BF01")[2] in found.warnings[0]
+    assert re.search(r"Given a (rate above|positive|higher)[^.]*, ", found.paragraph)
+    assert re.search(r"BF01 = [^:]+", two_sided.headline)[0] in found.warnings[0]
 
 
 def test_a_rate_below_chance_is_called_so():
     headline = run("single-study", hits=30, trials=100).headline
-    assert "for a rate below chance" in headline
-    assert "for an effect" not in headline
+    assert headline.startswith("Extreme evidence that the hit rate differs from chance. ")
+    assert "below the chance rate" in headline
+
+
+def test_evidence_for_chance_is_not_preceded_by_a_direction():
+    headline = run("single-study", hits=52, trials=100).headline
+    assert headline.startswith("Moderate evidence that the hit rate is at chance. ")
+    assert "above" not in headline
 
 
 def test_rows_that_all_lie_below_chance_in_a_test_for_above():
     found = run("many-studies", rows_of("below.csv"), chance=0.25, side="greater")
     assert "below the chance rate" in found.headline
-    assert "no evidence of an average above chance" in found.headline
+    assert found.headline.startswith("No evidence that the average hit rate is above chance")
     assert "alike" in found.headline
     assert found.values["log_bf01"] == found.values["log_bf01_mean"] > math.log(3)
     assert found.values["log_bf01_spread"] > 0
@@ -65,7 +75,7 @@ def test_identical_rows_are_alike(side, chance):
 def test_people_who_differ_lead_with_their_average():
     rng = np.random.default_rng(3)
     hits = rng.binomial(400, 0.505 + 0.07 * np.linspace(-1.7, 1.7, 40))
-    found = run("many-studies", [["Hits", "Trials"], *([h, 400] for h in hits)])
+    found = run("many-studies", [["Hits", "Trials"], *([h, 400] for h in hits)], chance=0.5)
     assert found.values["log_bf01_any"] < -40
     assert found.values["log_bf01"] > 0
     order = ("average hit rate", "credible interval", "differ", "any is off chance")
@@ -88,7 +98,7 @@ def test_a_prior_that_cuts_the_estimate_off_says_so():
 
 def test_the_lowest_point_is_never_shown_below_the_floor():
     lowest, floor = re.search(
-        r"ranges from ([\d.]+) to .* below ([\d.]+)\.", run("ganzfeld").paragraph
+        r"ranges from ([\d.]+) to .* bring BF01 below ([\d.]+)\.", other_priors(run("ganzfeld"))
     ).groups()
     assert float(lowest) >= float(floor)
     assert len(lowest) == len(floor)
@@ -96,16 +106,18 @@ def test_the_lowest_point_is_never_shown_below_the_floor():
 
 def test_the_first_crossing_is_sought_at_every_trial():
     table = rows_of("crossing-flipped.csv")
-    found = run("sequential", table, prior="peaked", prior_width=0.1)
+    found = run("sequential", table, chance=0.5, prior="peaked", prior_width=0.1)
     hits = np.cumsum([int(row[-1]) for row in table[1:]])
     path = oracles.peaked_log_bf01(hits, np.arange(len(hits)) + 1, 0.5, 0.1)
     assert found.values["first_crossing_trial"] == np.argmax(abs(path) >= math.log(10)) + 1 == 79
-    assert re.search("for an effect .*at trial 79", found.headline)
+    assert re.search("for an effect, at trial 79", found.headline)
 
 
 def test_the_same_question_has_the_same_prior_in_every_template():
     single = run("single-study", hits=70, trials=150, side="greater")
-    running = run("sequential", [["Hits", "Trials"], [30, 75], [40, 75]], side="greater")
+    running = run(
+        "sequential", [["Hits", "Trials"], [30, 75], [40, 75]], chance=0.5, side="greater"
+    )
     for found in (single, running):
         expected = oracles.beta_log_bf01(70, 150, 0.5, 1, 1, "greater")
         assert found.values["log_bf01"] == pytest.approx(expected, rel=1e-10)
@@ -124,7 +136,7 @@ def test_the_lowest_factor_is_the_lowest_point_of_the_curve_that_it_names(width)
 def test_a_prior_that_goes_below_the_floor_says_why():
     found = run("single-study", hits=60, trials=100, prior="point", prior_width=0.6)
     assert found.values["log_bf01"] < found.values["log_floor"]
-    assert "is not of that kind, and goes further" in found.paragraph
+    assert "is not of that kind, and goes further" in found.method_text
 
 
 def test_a_caption_describes_the_curve_as_it_is():
@@ -175,10 +187,9 @@ def test_the_first_datum_ends_the_example_and_the_rest_are_asked_for(name, input
 
 
 def test_a_pasted_table_ends_the_example_and_its_settings():
-    values = run("sequential", [["Hits", "Trials"], *[[6, 10]] * 40]).values
+    values = run("sequential", [["Hits", "Trials"], *[[6, 10]] * 40], chance=0.5).values
     assert (values["total_hits"], values["total_trials"]) == (240, 400)
     assert outcome("many-studies").given.used["chance"] == 0.25
-    assert outcome("many-studies", [["Hits", "Trials"], [6, 10]]).given.used["chance"] == 0.5
 
 
 @pytest.mark.parametrize("typed", ["1/4", "25%", 0.25])
@@ -188,7 +199,9 @@ def test_a_rate_may_be_a_fraction_or_a_percentage(typed):
 
 
 def test_a_crossing_by_data_on_the_other_side_is_no_support_for_chance():
-    found = run("sequential", [["Hits", "Trials"], [30, 100], [25, 100]], side="greater")
+    found = run(
+        "sequential", [["Hits", "Trials"], [30, 100], [25, 100]], chance=0.5, side="greater"
+    )
     assert "first passed 10 to 1, for no effect above chance, at trial 100" in found.headline
     assert "for chance" not in found.headline + found.paragraph
 
@@ -253,5 +266,5 @@ def test_a_null_that_only_beats_a_misplaced_prior_is_called_a_bad_fit(
 
 def test_a_meta_analysis_leads_with_the_data_when_the_prior_pulls_the_average_away():
     headline = run("meta-analysis", NEGATIVE_STUDIES, **FAR_PRIOR).headline
-    assert re.search(r"from the data alone is −0\.32\d* \(.*\), below 0\.", headline)
+    assert re.search(r"from the data alone is −0\.32\d* \(.*\), against 0\.", headline)
     assert "effects that differ" not in headline

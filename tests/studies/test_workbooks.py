@@ -92,7 +92,10 @@ def test_scripts_get_each_input_and_the_promised_names():
         "two",
         "",
     )
-    assert exported_values(book("sequential", [["Hit"], [1], [0]]))["first_crossing_trial"] is None
+    assert (
+        exported_values(book("sequential", [["Hit"], [1], [0]], chance=0.5))["first_crossing_trial"]
+        is None
+    )
 
 
 def test_the_manuals_example_runs_and_its_table_names_every_template():

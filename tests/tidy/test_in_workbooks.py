@@ -67,6 +67,8 @@ CASES = {
 def test_a_data_file_and_the_command_that_settles_it(name, tmp_path, capsys):
     case, book, report = CASES[name], str(tmp_path / "my book.xlsx"), tmp_path / "out.json"
     command = ["new", case.template, book, "--data", str(FILES / name)]
+    if case.template != "p-values":
+        command += ["--set", "chance=0.5"]
     for role, header in case.columns.items():
         command += ["--column", f"{role}={header}"]
     if case.asks:
@@ -84,6 +86,8 @@ def test_a_data_file_and_the_command_that_settles_it(name, tmp_path, capsys):
 def test_pasted_into_libreoffice(office, template):
     corner = f"{STUDIES[template].data_sheet}!A1"
     with office.open(new(template).xlsx) as book:
+        if template != "p-values":
+            book.set("chance", 0.5)
         for name, case in CASES.items():
             if case.template != template or name.endswith(".xlsx"):
                 continue

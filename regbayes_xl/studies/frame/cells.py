@@ -123,6 +123,8 @@ def _named(outcome: Outcome) -> Named:
 def format_2_cells(outcome: Outcome, inputs: Mapping[str, object]) -> dict[str, Any]:
     """It fetches each section by its name, and offers the values of its filters' columns."""
     known, shape = dict(_sections(outcome)), outcome.study.shape
+    if found := outcome.findings:  # It has one cell for both.
+        known["paragraph"] = f"{found.paragraph} {found.method_text}".strip()
     for name in FILTERS:
         if shape and isinstance(header := inputs.get(name), str):
             values = tidy.values_under(outcome.grid, shape, outcome.choices, header)

@@ -151,7 +151,11 @@ Section = Facts | Statements | Prose | Table | Figure
 
 @dataclass(frozen=True)
 class Findings:
-    """The first figure among the `sections` is the main chart."""
+    """The first figure among the `sections` is the main chart.
+
+    For a paper, `paragraph` is the result, in at most 80 words for each test. `method_text` has the
+    priors and the citations. A report gives a sentence of it once, however many analyses share it.
+    """
 
     headline: str
     paragraph: str
@@ -160,3 +164,4 @@ class Findings:
     warnings: Sequence[str] = ()
     references: Sequence[str] = ()
     paragraph_title: str = "For a paper"
+    method_text: str = ""

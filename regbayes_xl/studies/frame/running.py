@@ -155,7 +155,9 @@ def _blamed(outcome: Outcome, message: str) -> UserError:
 
 def _completed(findings: Findings, account: Account | None, hidden_rows: object) -> Findings:
     warnings, sections = list(findings.warnings), list(findings.sections)
+    method = findings.method_text
     if account:
+        method = " ".join([method, *account.left_out])
         warnings = [*account.warnings, *warnings, *account.left_out]
         text = " ".join([account.summary, *account.notes, *account.left_out])
         sections.insert(0, Prose("read", "What was read", text, letters=700))
@@ -164,6 +166,7 @@ def _completed(findings: Findings, account: Account | None, hidden_rows: object)
     return replace(
         findings,
         paragraph=with_powers_of_ten(" ".join(findings.paragraph.split())),
+        method_text=with_powers_of_ten(" ".join(method.split())),
         warnings=[warning for warning in warnings if warning],
         sections=sections,
     )

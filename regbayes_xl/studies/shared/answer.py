@@ -39,6 +39,18 @@ class Shown(NamedTuple):
         return f"{self.name} {'below' if self.sign > 0 else 'above'} {self.number(log_floor)}"
 
 
+class Claims(NamedTuple):
+    """Each completes "evidence that", as in "recall differs between the two groups"."""
+
+    null: str
+    effect: str
+    greater: str = ""
+    less: str = ""
+
+    def alternative(self, side: Side) -> str:
+        return {Side.GREATER: self.greater, Side.LESS: self.less}.get(side) or self.effect
+
+
 @dataclass(frozen=True)
 class Hypotheses:
     """Each completes "evidence for". `upward` and `downward` complete "the data lie"."""
@@ -51,6 +63,7 @@ class Hypotheses:
     downward: str = "below zero"
     verb: str = "lie"
     short: tuple[str, str] | None = None  # For a chart's margin, if the names are too long.
+    claims: Claims | None = None  # For the verdict in plain words.
 
     @property
     def tags(self) -> tuple[str, str]:
@@ -73,6 +86,12 @@ CHANCE_OR_NOT: Final = Hypotheses(
     "a rate below chance",
     "above chance",
     "below chance",
+    claims=Claims(
+        "the hit rate is at chance",
+        "the hit rate differs from chance",
+        "the hit rate is above chance",
+        "the hit rate is below chance",
+    ),
 )
 ZERO_OR_NOT: Final = Hypotheses("no effect", "an effect", "a positive effect", "a negative effect")
 ASSOCIATION_OR_NOT: Final = Hypotheses("no association", "an association")
@@ -115,30 +134,58 @@ class Answer:
         return two_sided if self.side is Side.TWO else f"given {self.alternative}"
 
     @property
-    def both_ways(self) -> str:
-        other = Shown("BF10" if self.shown.sign > 0 else "BF01")
-        return f"{self.factor} ({other.factor(self.log_bf01)})"
+    def _favoured(self) -> str:
+        """A two-sided factor is for a difference. Its direction is only what was seen."""
+        null = self.hypotheses.null
+        if self.log_bf01 < 0:
+            alone = " alone" if null == "chance" else ""
+            return f"for {self.alternative} rather than {null}{alone}"
+        if self.against_side:
+            return f"against {self.alternative}"
+        return f"for {null} rather than {self.alternative}"
 
     @property
     def verdict(self) -> str:
         null, strength = self.hypotheses.null, wording.strength(self.log_bf01)
         if not strength:
             return f"no evidence either way between {null} and {self.alternative}"
-        evidence = f"{strength} evidence ({number_text(abs(self.log_bf01))} to 1)"
+        return f"{strength} evidence ({number_text(abs(self.log_bf01))} to 1) {self._favoured}"
+
+    @property
+    def plainly(self) -> str:
+        """Such as "strong evidence that recall differs between the two groups"."""
+        claims, strength = self.hypotheses.claims, wording.strength(self.log_bf01)
+        null, effect = f"for {self.hypotheses.null}", f"for {self.alternative}"
+        if claims:
+            null, effect = f"that {claims.null}", f"that {claims.alternative(self.side)}"
+        if not strength:
+            claim = f"the claim {effect}" if claims else self.alternative
+            return f"no evidence for or against {claim}"
         if self.log_bf01 < 0:
-            found = self.hypotheses.alternative(self.seen if self.side is Side.TWO else self.side)
-            alone = " alone" * (null == "chance")
-            return f"{evidence} for {found} rather than {null}{alone}"
+            return f"{strength} evidence {effect}"
         if self.against_side:
-            return f"no evidence of {self.alternative}, and {evidence} against it"
-        return f"{evidence} for {null} rather than {self.alternative}"
+            return f"no evidence {effect}, and {strength} evidence against it"
+        return f"{strength} evidence {null}"
+
+    def beside(self, above: str, below: str, equal: str) -> str:
+        """How the data lie to the null, with no direction that the evidence speaks against."""
+        if self.log_bf01 > 0 and not self.against_side and self.seen is not Side.TWO:
+            return "against"
+        return wording.by_sign(self.seen.sign, above, below, equal)
 
     @property
     def brief(self) -> str:
         return f"{self.factor}: {self.verdict}"
 
+    @property
+    def odds(self) -> str:
+        if not wording.strength(self.log_bf01):
+            return f"{self.factor}: even odds"
+        return f"{self.factor}: {number_text(abs(self.log_bf01))} to 1 {self._favoured}"
+
     def headline(self, seen: str, prior: str) -> str:
-        return f"{seen}. Under {prior}, {self.brief}."
+        """The verdict, what was seen, and the factor with its prior."""
+        return f"{wording.capitalised(self.plainly)}. {seen}. Under {prior}, {self.odds}."
 
     @property
     def _evidence(self) -> Evidence:
@@ -149,19 +196,18 @@ class Answer:
         return float(self._evidence.log_posterior_null(self.prior_prob))
 
     @property
+    def in_a_paper(self) -> str:
+        return f"{self.plainly}, {self.factor}"
+
+    @property
     def for_paper(self) -> str:
-        posterior = wording.apa_probability("P(H0 | data)", self.log_posterior)
-        return (
-            f"The Bayes factor was {self.both_ways}, which is {self.verdict}. From a prior "
-            f"probability of {wording.bare(wording.as_typed(self.prior_prob))} for the null "
-            f"hypothesis, {posterior}."
-        )
+        return f"There was {self.in_a_paper}."
 
     def side_warning(self, two_sided: Callable[[], Evidence]) -> str:
         if not self.against_side:
             return ""
         other = replace(self, log_bf01=float(two_sided().log_bf01), side=Side.TWO)
-        far = "far " * (other.log_bf01 < -math.log(3))
+        far = "far " if other.log_bf01 < -math.log(3) else ""
         return (
             f"The data {self.hypotheses.verb} {self.hypotheses.where(self.seen)}, {far}on the other"
             f" side from the one that you chose. Two-sided, {other.brief}."

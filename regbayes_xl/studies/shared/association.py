@@ -40,6 +40,6 @@ def correlation_tested(given: Given, r: float, pairs: float, width: float, side:
         f"r({pairs - 2:,.0f}) = {bare(decimals(r, places))}",
         regbayes.log_p_value_correlation(r, pairs, side=side),
         f"{priors.answer.sided} stretched beta prior on the correlation (width {as_typed(width)})",
-        Size("correlation", own, own.cut_warning(free, priors.answer)),
+        Size("correlation", own, own.cut_warning(free, priors.answer), symbol="ρ"),
         Method("Jeffreys's test (Ly et al., 2016)", references.LY),
     )

@@ -26,7 +26,7 @@ from regbayes_xl.studies.shared.answer import CHANCE_OR_NOT, p_fact
 from regbayes_xl.studies.shared.interval import Interval
 from regbayes_xl.studies.shared.prior_range import Family, PriorRange, answer_from
 from regbayes_xl.studies.shared.rate_prior import RatePrior, without_keywords
-from regbayes_xl.wording import an, as_typed, bare, by_sign, counted
+from regbayes_xl.wording import an, as_typed, bare, counted
 
 STRONG: Final = 0.05
 TOTALS: Final = "total_hits total_trials"
@@ -132,7 +132,7 @@ class Counts:
         counts, chance = hits_in_trials(self.hits, self.trials), as_typed(self.chance)
         if not self.trials:
             return f"There are no trials yet to set against the chance rate of {chance}"
-        where = by_sign(self.z, "above", "below", "equal to")
+        where = self.answer.beside("above", "below", "equal to")
         return f"{counts} is a rate of {self.rate_text}, {where} the chance rate of {chance}"
 
     @property
@@ -202,18 +202,17 @@ class Counts:
         return (
             f"We compared the null hypothesis that the hit rate is {bare(self._null)} with an"
             f" alternative under {an(self._sided + self.prior.for_paper)}, using the exact binomial"
-            " Bayes factor (Jefferys, 1990)."
+            f" Bayes factor (Jefferys, 1990). {without_keywords(self.priors.for_paper)} We also"
+            f" bounded the factor (Berger & Sellke, 1987). {self.floor_words}"
         )
 
     @property
     def for_paper(self) -> str:
-        unbiased = " and no bias" * bool(self.bias)
+        if self.prior.word == "point":
+            return self.answer.for_paper
+        unbiased = " and no bias" if self.bias else ""
         basis = wording.capitalised(self.answer.assuming("given an effect"))
-        estimate = f"{basis}{unbiased}, the hit rate was {self.estimate.apa}."
-        return (
-            f"{self.answer.for_paper} {estimate * (self.prior.word != 'point')} "
-            f"{without_keywords(self.priors.for_paper)} {self.floor_words}"
-        )
+        return f"{self.answer.for_paper} {basis}{unbiased}, the hit rate was {self.estimate.apa}."
 
     @property
     def values(self) -> Values:

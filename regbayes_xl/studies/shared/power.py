@@ -14,6 +14,10 @@ from regbayes_xl.studies.frame.findings import Fact, Table, Values, text_columns
 from regbayes_xl.wording import as_typed, percent, share
 
 PREREGISTRATION: Final = "For a preregistration"
+METHOD: Final = (
+    "We planned the study by a Bayes factor design analysis (Schönbrodt & Wagenmakers, 2018), whose"
+    " probabilities were calculated exactly, not simulated."
+)
 _Y_AXIS: Final = Axis("Probability", number_format="0%", limits=(0, 1))
 
 
@@ -62,8 +66,8 @@ class Prospects(NamedTuple):
         real, none = ([percent(float(each)) for each in truth[:3]] for truth in self)
         return (
             f"If {effect}, the probability of evidence for an effect is {real[0]}, and of "
-            f"misleading evidence for {null} {real[1]}. If there is no effect, the probability of "
-            f"evidence for {null} is {none[1]}, and of misleading evidence for an effect {none[0]}."
+            f"misleading evidence {real[1]}. With no effect, that of evidence for {null} is "
+            f"{none[1]}, and of misleading evidence for an effect {none[0]}."
         )
 
     @property

@@ -148,7 +148,8 @@ class PriorRange:
 
     @property
     def for_paper(self) -> str:
-        return f"{self.keeps} {self.ranges}"
+        """For the method."""
+        return f"As a check on the prior, {self.keeps[0].lower()}{self.keeps[1:]}"
 
     @property
     def warning(self) -> str:

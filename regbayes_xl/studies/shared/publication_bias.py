@@ -11,28 +11,92 @@ from regbayes import Estimate
 from regbayes_xl.studies.frame.figures import CURVES, LEVEL, Axis, Figure, Series, circles
 from regbayes_xl.studies.frame.findings import Fact, Facts, Values
 from regbayes_xl.studies.frame.given import Given
-from regbayes_xl.studies.frame.inputs import ONE_OR_TWO, Choice, Input
-from regbayes_xl.studies.shared.answer import ZERO_OR_NOT, Answer, Hypotheses
+from regbayes_xl.studies.frame.inputs import ONE_OR_TWO, Input, choice
+from regbayes_xl.studies.shared.answer import Answer, Hypotheses
 from regbayes_xl.studies.shared.interval import Interval
 from regbayes_xl.tidy import Effects
 from regbayes_xl.wording import about
 
-_NO_OR_YES: Final = Choice(("no", "yes"))
-SELECTION: Final = Input(
-    "selection", "Allow for publication bias", "no is quicker with many studies.", _NO_OR_YES, "yes"
+# The usual filter: two-tailed p < .05, and the effect in the hoped-for direction.
+_FILTERS: Final = {"positive": 1, "negative": -1}
+SELECTION: Final = choice(
+    "selection", "Publication bias", "positive: only such p < .05 get in.", ("yes", "no", *_FILTERS)
 )
-TAILS: Final = Input(
-    "tails", "   tails of its p < .05", "1 if only positive results get published.", ONE_OR_TWO, 2.0
-)
+TAILS: Final = Input("tails", "   tails of its p < .05", "Blank averages five rules.", ONE_OR_TWO)
 _BIAS: Final = Hypotheses("no publication bias", "publication bias")
 _TITLE: Final = "Allowing for publication bias"
+_MODERATE: Final = math.log(3)
 
 
 class Adjusted(NamedTuple):
-    facts: Facts
-    values: Values
-    words: str = ""
-    warning: str = ""
+    """The answers for the effect and for the bias, and the mean, in the model of selection."""
+
+    effect: Answer
+    bias: Answer
+    mean: Interval
+    prior: str
+    rule: str
+
+    @property
+    def shows_selection(self) -> bool:
+        return self.bias.log_bf01 <= -_MODERATE
+
+    def leads(self, unadjusted: Answer) -> bool:
+        """Whether the headline should open with this answer."""
+        is_overturned = unadjusted.log_bf01 <= -_MODERATE < self.effect.log_bf01
+        return self.shows_selection or (is_overturned and self.bias.log_bf01 < 0)
+
+    def warning(self, unadjusted: Answer) -> str:
+        if unadjusted.log_bf01 <= -_MODERATE < self.effect.log_bf01:
+            return f"{_TITLE}, with {self.prior}, the verdict changes. {self.effect.brief}."
+        if self.shows_selection:
+            return f"The studies show signs of selection. {self.bias.brief}."
+        return ""
+
+    @property
+    def facts(self) -> Facts:
+        rows = [
+            self.effect.fact("the effect", "Two-sided. "),
+            self.bias.fact("the bias"),
+            self.mean.fact("Adjusted mean"),
+        ]
+        return Facts("selection", _TITLE, rows)
+
+    @property
+    def values(self) -> Values:
+        logs: Values = {"log_bf01_bias": self.bias.log_bf01}
+        logs |= dict.fromkeys(("log_bf01_adjusted", "log_bf01_selection"), self.effect.log_bf01)
+        return logs | self.mean.values("adjusted")
+
+    @property
+    def for_paper(self) -> str:
+        return f"Allowing for publication bias, it was {self.mean.apa}: {self.effect.in_a_paper}."
+
+    @property
+    def method(self) -> str:
+        return (
+            "We allowed for publication bias with a selection model (after Iyengar & Greenhouse,"
+            " 1988), in which a study that is not significant is published with a uniformly"
+            f" distributed relative probability, and with {self.prior}. {self.rule}"
+        )
+
+
+def not_allowed_for(given: Given) -> Facts:
+    why = "Switched off." if given[SELECTION] == "no" else "It needs at least 2 studies."
+    return Facts("selection", _TITLE, [Fact("Not worked out", "", why)])
+
+
+def _rule(given: Given) -> tuple[dict[str, float], str]:
+    if (chosen := given[SELECTION]) in _FILTERS:
+        words = f"Significant meant a {chosen} effect with two-tailed p ≤ .05."
+        return {"tails": _FILTERS[chosen], "alpha": 0.025}, words
+    if tails := given.get(TAILS):
+        kind = "a positive effect with one-tailed" if tails == 1 else "two-tailed"
+        return {"tails": tails}, f"Significant meant {kind} p ≤ .05."
+    return {}, (
+        "The model averaged five meanings of significant: two-tailed p ≤ .05, and in each direction"
+        " one-tailed p ≤ .05 and p ≤ .025."
+    )
 
 
 def allowed_for(
@@ -42,38 +106,18 @@ def allowed_for(
     width: float,
     spread: float,
     reported: Callable[[Estimate], Interval],
-) -> Adjusted:
-    if (is_off := given[SELECTION] == "no") or len(table.effects) < 2:
-        why = "Switched off." if is_off else "It needs at least 2 studies."
-        return Adjusted(Facts("selection", _TITLE, [Fact("Not worked out", "", why)]), {})
-    data = table.effects, table.ses
-    model: dict[str, Any] = {"tails": given[TAILS], "width": width, "spread": spread}
+) -> Adjusted | None:
+    if given[SELECTION] == "no" or len(table.effects) < 2:
+        return None
+    data, (rule, words) = (table.effects, table.ses), _rule(given)
+    model: dict[str, Any] = {**rule, "width": width, "spread": spread}
     effect, bias = (
         answer.about(regbayes.bayes_factor_meta_selection(*data, test=test, **model), hypotheses)
-        for test, hypotheses in (("effect", ZERO_OR_NOT), ("bias", _BIAS))
+        for test, hypotheses in (("effect", answer.hypotheses), ("bias", _BIAS))
     )
     mean = reported(regbayes.estimate_meta_selection(*data, **model))
-    rows = [
-        effect.fact("the effect", "Two-sided. "),
-        bias.fact("the bias"),
-        mean.fact("Adjusted mean"),
-    ]
     prior = f"a two-sided normal prior on the mean (SD {about(width)})"
-    words = (
-        f"{_TITLE} with a selection model (after Iyengar & Greenhouse, 1988), in which a study with"
-        f" {'one' if model['tails'] == 1 else 'two'}-tailed p > .05 is published with a uniformly"
-        f" distributed relative probability, and with {prior}, {effect.brief}; the adjusted mean"
-        f" was {mean.apa}."
-    )
-    warning = ""
-    if answer.log_bf01 <= -math.log(3) < effect.log_bf01:
-        warning = f"{_TITLE}, with {prior}, the verdict changes. {effect.brief}."
-    elif bias.log_bf01 <= -math.log(3):
-        warning = f"The studies show signs of selection. {bias.brief}."
-    logs = {"log_bf01_selection": effect.log_bf01, "log_bf01_bias": bias.log_bf01}
-    return Adjusted(
-        Facts("selection", _TITLE, rows), logs | mean.values("adjusted"), words, warning
-    )
+    return Adjusted(effect, bias, mean, prior, words)
 
 
 def funnel(table: Effects, mean: float, axis: Axis) -> Figure:

@@ -13,10 +13,11 @@ from regbayes_xl.studies.shared.settings import side_input
 from regbayes_xl.wording import as_typed
 
 SIDE: Final = side_input("two, or one side: greater or less.")
+ASK_CHANCE: Final = "Type it: 0.5 for one in two, 0.25 for one in four."
 _CENTRE: Final = "centre"
 
 
-def chance_input(default: float = 0.5, *, datum: bool = False) -> Input[float]:
+def chance_input(default: float | None = 0.5, *, datum: bool = False) -> Input[float]:
     hint = "With no effect: =1/4 for one in four."
     return Input("chance", "Chance rate", hint, PROBABILITY, default, datum)
 

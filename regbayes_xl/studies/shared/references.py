@@ -31,6 +31,11 @@ GRONAU_T: Final = (
     "Gronau, Q. F., Ly, A., & Wagenmakers, E.-J. (2020). Informed Bayesian t-tests. The American "
     "Statistician, 74(2), 137–143."
 )
+MAIER: Final = (
+    "Maier, M., Bartoš, F., Quintana, D. S., Dablander, F., van den Bergh, D., Marsman, M., Ly, "
+    "A., & Wagenmakers, E.-J. (2025). Model-averaged Bayesian t tests. Psychonomic Bulletin & "
+    "Review, 32(3), 1007–1031."
+)
 MOREY_ROUDER: Final = (
     "Morey, R. D., & Rouder, J. N. (2011). Bayes factor approaches for testing interval null "
     "hypotheses. Psychological Methods, 16(4), 406–419."

@@ -14,6 +14,7 @@ from regbayes_xl.studies.shared.answer import ZERO_OR_NOT, Hypotheses
 from regbayes_xl.studies.shared.effect_prior import STANDARDISED, EffectPrior
 from regbayes_xl.studies.shared.interval import Interval
 from regbayes_xl.studies.shared.prior_range import Family, weighed
+from regbayes_xl.studies.shared.t_models import TModel, student
 from regbayes_xl.studies.shared.tested import Method, Size, Tested
 from regbayes_xl.wording import as_typed, decimals
 
@@ -23,23 +24,31 @@ _INFORMED: Final = Method("the Bayesian t test of Gronau et al. (2020)", referen
 
 
 def t_tested(
-    given: Given, data: TStatistic, prior: EffectPrior, side: Side, hypotheses: Hypotheses
+    given: Given,
+    data: TStatistic,
+    prior: EffectPrior,
+    side: Side,
+    hypotheses: Hypotheses,
+    model: TModel | None = None,
 ) -> Tested:
+    """The statistic is Student's, and so is the model unless another is given."""
+    own_model = model or student(*data)
+
     def evidence(widths: Floats, towards: Side) -> Evidence:
-        return regbayes.bayes_factor_t(*data, prior=prior.widened(widths), side=towards)
+        return own_model.evidence(prior=prior.widened(widths), side=towards)
 
     error = math.sqrt(sum(1 / size for size in data[1:] if size))
     ends = min(error / 3, 0.1), max(10, abs(data.t) * error)
     family = Family(evidence, prior.noun, prior.width, *ends, points=33)
     priors = weighed(given, family, hypotheses, side, data.t)
-    own = Interval.of(regbayes.estimate_t(*data, prior=prior.prior, side=side))
-    free = Interval.of(regbayes.estimate_t(*data, prior=Normal(1000 * (1 + abs(data.t)))))
+    own = Interval.of(own_model.estimate(prior=prior.prior, side=side))
+    free = Interval.of(own_model.estimate(prior=Normal(1000 * (1 + abs(data.t)))))
     return Tested(
         priors,
         f"t({data.df:,.0f}) = {decimals(data.t)}",
         regbayes.log_p_value_t(data.t, data.df, side=side),
         f"{priors.answer.sided} {prior.on(STANDARDISED)}",
-        Size(STANDARDISED, own, own.cut_warning(free, priors.answer)),
+        Size(STANDARDISED, own, own.cut_warning(free, priors.answer), symbol="δ"),
         _INFORMED if prior.word != "cauchy" or prior.centre else _DEFAULT,
     )
 

@@ -15,14 +15,14 @@ from regbayes_xl.studies.frame.findings import (
     Values,
     what_was_tested,
 )
-from regbayes_xl.studies.shared.answer import FROM_LOGARITHM, p_fact
+from regbayes_xl.studies.shared.answer import FROM_LOGARITHM, Answer, p_fact
 from regbayes_xl.studies.shared.interval import Interval
 from regbayes_xl.studies.shared.prior_range import PriorRange
 from regbayes_xl.wording import an, apa_probability, capitalised
 
 
 class Method(NamedTuple):
-    words: str  # They follow "using".
+    words: str  # They follow "using", or in a note they are a sentence.
     reference: str
 
 
@@ -33,11 +33,19 @@ class Size(NamedTuple):
     estimate: Interval
     warning: str = ""
     basis: str = "if there is an effect"
+    symbol: str = ""
+
+    def for_paper(self, answer: Answer) -> str:
+        name = f"{self.symbol} =" if self.symbol else f"the {self.quantity} was"
+        return f"{capitalised(answer.assuming(self.basis))}, {name} {self.estimate.apa}."
 
 
 @dataclass(frozen=True)
 class Tested:
-    """`statistic` is as a paper prints it. `prior` follows "a"."""
+    """`statistic` is as a paper prints it. `prior` follows "a".
+
+    `notes` are further sentences of the method, each with the work that it cites, if any.
+    """
 
     priors: PriorRange
     statistic: str
@@ -45,6 +53,7 @@ class Tested:
     prior: str
     size: Size
     method: Method
+    notes: Sequence[Method] = ()
 
     def findings(
         self,
@@ -68,20 +77,23 @@ class Tested:
             "Alternative (H1)": f"{capitalised(answer.alternative)}.",
             "Prior": f"{capitalised(prior)}.",
         }
-        sided = f", {answer.sided}" * bool(answer.hypotheses.greater)
+        sided = f", {answer.sided}" if answer.hypotheses.greater else ""
         rows = [
             size.estimate.fact(capitalised(size.quantity), f", {basis}"),
             p_fact(log_p, f"The classical test{sided}."),
             priors.floor_fact,
             *facts,
         ]
-        observed = f"{seen}{',' * (not seen.endswith(' gave'))} {self.statistic}"
-        one_sided = " (one-sided)" * (answer.side is not Side.TWO)
+        observed = f"{seen}{'' if seen.endswith(' gave') else ','} {self.statistic}"
+        one_sided = "" if answer.side is Side.TWO else " (one-sided)"
         paragraph = (
-            f"We analysed {data}. {observed}, {apa_probability('p', log_p)}{one_sided}. We compared"
-            f" {answer.hypotheses.null} with {answer.alternative} under {prior}, using"
-            f" {self.method.words}. {answer.for_paper} {capitalised(basis)}, the {size.quantity} is"
-            f" {size.estimate.apa}. {priors.for_paper}"
+            f"{observed}, {apa_probability('p', log_p)}{one_sided}. {answer.for_paper}"
+            f" {size.for_paper(answer)}"
+        )
+        notes = " ".join(note.words for note in self.notes)
+        method = (
+            f"We analysed {data}. We compared {answer.hypotheses.null} with {answer.alternative}"
+            f" under {prior}, using {self.method.words}. {notes} {priors.for_paper}"
         )
         result = replace(answer.result(rows, calls, form), spare=spare)
         own = priors.values | size.estimate.values("effect") | {"p_value": math.exp(log_p)}
@@ -91,5 +103,6 @@ class Tested:
             own | (values or {}),
             [priors.figure(), result, what_was_tested(tested), priors.prose(), *sections],
             [*warnings, *priors.warnings(size.warning)],
-            [self.method.reference],
+            [each.reference for each in (self.method, *self.notes) if each.reference],
+            method_text=method,
         )

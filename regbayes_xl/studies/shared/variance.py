@@ -23,6 +23,7 @@ class Design(NamedTuple):
     hypotheses: Hypotheses
     effects: str
     method: Method
+    symbol: str
 
 
 ANOVA: Final = Design(
@@ -30,12 +31,14 @@ ANOVA: Final = Design(
     Hypotheses("equal means", "means that differ", short=("equal means", "a difference")),
     "groups' standardised effects",
     Method("the one-way Bayesian ANOVA of Rouder et al. (2012)", references.ROUDER_ANOVA),
+    "η²",
 )
 REGRESSION: Final = Design(
     2**0.5 / 4,
     ASSOCIATION_OR_NOT,
     "standardised slopes",
     Method("the Zellner–Siow regression test of Liang et al. (2008)", references.LIANG),
+    "ρ²",
 )
 
 
@@ -56,7 +59,7 @@ def f_tested(
         f"F({df1:.0f}, {df2:.0f}) = {decimals(f)}",
         regbayes.log_p_value_f(*statistic),
         f"multivariate Cauchy prior on the {design.effects} (scale {about(width)})",
-        Size("share of variance", share, basis=_FLAT),
+        Size("share of variance", share, basis=_FLAT, symbol=design.symbol),
         design.method,
     )
 
@@ -65,7 +68,8 @@ def with_chi2(
     priors: PriorRange, chi2: float, df: float, size: float, prior: str, method: Method
 ) -> Tested:
     statistic = f"χ²({df:.0f}, N = {size:,.0f}) = {decimals(chi2)}"
-    w = Size("effect size w", Interval.of(regbayes.estimate_chi2(chi2, df, size)), basis=_FLAT)
+    estimate = Interval.of(regbayes.estimate_chi2(chi2, df, size))
+    w = Size("effect size w", estimate, basis=_FLAT, symbol="w")
     return Tested(priors, statistic, regbayes.log_p_value_chi2(chi2, df), prior, w, method)
 
 
@@ -73,11 +77,9 @@ def chi2_tested(given: Given, chi2: float, df: float, size: float, width: float)
     def evidence(widths: Floats, _: Side) -> Evidence:
         return regbayes.bayes_factor_chi2(chi2, df, size, width=widths)
 
-    family = Family(evidence, "width of the prior", width, min(0.3 / math.sqrt(size), 0.1), 10)
-    prior = (
-        f"normal prior on the departures from the null (width {about(width)}, where 1 is worth one"
-        " observation)"
-    )
+    noun = "scale of the Cauchy prior"
+    family = Family(evidence, noun, width, min(0.3 / math.sqrt(size), 0.1), 10)
+    prior = f"Cauchy prior on Cohen's w (scale {about(width)})"
     words = "the distribution of the statistic itself (after Johnson, 2005)"
     priors = weighed(given, family, ASSOCIATION_OR_NOT)
     return with_chi2(priors, chi2, df, size, prior, Method(words, references.JOHNSON))

@@ -72,7 +72,7 @@ class _Page:
         yield "page.warnings", self._fitted("The warnings", warnings, boxes.WARNINGS)
         if facts := main_numbers(findings):
             yield from self._numbers(facts)
-        title, method = findings.paragraph_title, str(findings.values.get("method_text") or "")
+        title, method = findings.paragraph_title, findings.method_text
         yield "page.paragraph.title", title
         yield "page.paragraph", self._fitted(title, [findings.paragraph], boxes.PAPER)
         yield "page.method.title", "The method" if method else ""

@@ -1,0 +1,38 @@
+"""The user's variables and groups, as they read in a sentence."""
+
+import re
+from collections.abc import Sequence
+
+from regbayes_xl.wording import listed, quoted, shortened
+
+_WORDS = re.compile(r"[^\W\d_]{3}[^\W_]*(?:[ -][^\W_]+)*")
+_CODE = re.compile(r"[-−]?[\d.,]+|\w")
+
+
+def named(name: str) -> str:
+    """In quotes, unless it is plain words."""
+    return name if _WORDS.fullmatch(name) and len(name) <= 40 else quoted(name)
+
+
+def level_names(factor: str, levels: Sequence[str], noun: str = "group") -> list[str]:
+    """Such as "the low stress group". A bare code says nothing, so it becomes "stress 1"."""
+    if _are_codes(levels):
+        return [f"{named(factor) if factor else noun} {shortened(each, 12)}" for each in levels]
+    return [f"the {named(each)} {_kind(factor, noun)}" for each in levels]
+
+
+def levels_together(factor: str, levels: Sequence[str], noun: str = "group") -> str:
+    """Such as "the low and high stress groups"."""
+    if _are_codes(levels):
+        return listed(level_names(factor, levels, noun))
+    return f"the {listed([named(each) for each in levels])} {_kind(factor, noun)}s"
+
+
+def _are_codes(levels: Sequence[str]) -> bool:
+    return all(_CODE.fullmatch(each) for each in levels)
+
+
+def _kind(factor: str, noun: str) -> str:
+    if factor.lower() in ("group", "condition"):
+        return factor.lower()
+    return f"{named(factor)} {noun}" if factor else noun
