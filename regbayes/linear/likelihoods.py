@@ -29,6 +29,7 @@ def log_likelihoods(
         for subset in subsets:
             yield present[subset].sum(axis=0) + (log_noise + ~subset @ absent), 0.0
         return
+    effort = effort._replace(for_each_node=20 * (len(rates) + len(inflations)))
     for subset in subsets:
         if not subset.any():
             yield np.broadcast_to(log_scale - stratum.total * rates, shape), 0.0

@@ -5,6 +5,7 @@ on one grid in ln σ², and a model only adds up its strata and sums over that g
 """
 
 from collections.abc import Sequence
+from functools import partial
 from math import log, sqrt
 from typing import Final, NamedTuple
 
@@ -14,14 +15,14 @@ from scipy.special import gammainccinv, gammaincinv
 from regbayes.errors import ConvergenceError, InputError
 from regbayes.linear.grids import log_prior, log_sum, log_width_priors, shifted
 from regbayes.linear.likelihoods import log_likelihoods
-from regbayes.linear.rules import Effort, Scope, rules_for
-from regbayes.linear.strata import Stratum
+from regbayes.linear.rules import ALONE, Cases, Effort, Scope, rules_for
+from regbayes.linear.strata import Fit, Stratum
 from regbayes.numerics.arrays import Floats, Index, Mask
 
 _TAIL: Final = 1e-10
 _NEGLIGIBLE: Final = 16  # How far below its peak, in logarithms, an integrand must end.
 _MAX_NODES: Final = 4_000_000
-_BUDGET: Final = 4e9  # Multiplications, for all models together.
+_BUDGET: Final = 3e9  # Multiplications, for all models together.
 
 
 class Marginals(NamedTuple):
@@ -61,9 +62,7 @@ def _free_variance(
     for model in range(1, len(has)):
         fit = stratum.fit(np.flatnonzero(has[model]).tolist())
         for rule, served in rules_for(fit, widths, Scope(fit.error / fit.df), effort):
-            log_marginals[model, served] = log_sum(
-                rule.log_terms(fit.df, widths[served], np.ones(1))
-            )
+            log_marginals[model, served] = log_sum(rule.log_terms(fit.df, widths[served], ALONE))
             errors[model] = max(errors[model], rule.error)
     return log_marginals, errors
 
@@ -120,8 +119,7 @@ def _shared_variance(
         noise = _Grid(low, step, int((high - low) / step) + 2)
         log_joint, variances = np.zeros(1), np.zeros(1)
         for stratum, (own, which) in zip(strata, subsets, strict=True):
-            inflations = _inflations(stratum, strata, noise) if stratum.random else _NO_INFLATION
-            log_values, errors = _stratum(stratum, own, noise, inflations, widths, effort)
+            log_values, errors = _stratum(stratum, strata, own, noise, widths, effort)
             log_joint, variances = log_joint + log_values[which], variances + errors[which] ** 2
         log_marginals = log_sum(np.moveaxis(log_joint, -1, 0))
         below, above = (log_joint[..., [0, -1]] - log_marginals[..., None]).max(axis=(0, 1))
@@ -145,16 +143,14 @@ class _Inflations(NamedTuple):
 
     values: Floats
     log_weights: Floats
-    likely: Floats
 
 
-_NO_INFLATION: Final = _Inflations(np.ones(1), np.zeros(1), np.ones(1))
+_NO_INFLATION: Final = _Inflations(np.ones(1), np.zeros(1))
 
 
-def _inflations(stratum: Stratum, strata: Sequence[Stratum], noise: _Grid) -> _Inflations:
+def _inflations(stratum: Stratum, noise: _Grid) -> _Inflations:
     df, cells = stratum.df, stratum.cells
-    # The prior keeps g from 0. Scores that agree too closely push 1 / 2g up to about this.
-    pressure = 0.5 + min(df, sqrt(df * cells)) / 2
+    pressure = _pressure(stratum)
     least = max(
         1 / (2 * (pressure + 8 * sqrt(pressure) + 22)),
         (_least(stratum.error, df + len(stratum.terms) + 1) / np.exp(noise.end) - 1) / cells,
@@ -164,29 +160,58 @@ def _inflations(stratum: Stratum, strata: Sequence[Stratum], noise: _Grid) -> _I
     step = min(0.45, sqrt(2 / (df + 4)))
     log_g = np.arange(log(least), log(most) + step, step)
     log_weights = log(step) + log_prior(log_g) + log_width_priors(log_g, np.ones(1))[:, 0]
+    return _Inflations(1 + cells * np.exp(log_g), log_weights)
 
-    plain = [each for each in strata if not each.random]
-    noise_df = sum(each.error_df for each in plain)
-    best = sum(each.error for each in plain) / noise_df
-    worst = sum(each.total for each in plain) / sum(each.df for each in plain)
-    doubt = np.exp(1.5 * sqrt(2 / stratum.error_df + 2 / noise_df))
-    floor = 1 + cells / (2 * pressure)
-    ends = (
-        max(stratum.error / stratum.error_df / worst, floor) / doubt,
-        max(stratum.total / df / best, floor) * doubt,
-    )
-    return _Inflations(1 + cells * np.exp(log_g), log_weights, np.geomspace(*ends, 5))
+
+def _pressure(stratum: Stratum) -> float:
+    """The prior keeps g from 0. Scores that agree too closely push 1 / 2g up to about this."""
+    return 0.5 + min(stratum.df, sqrt(stratum.df * stratum.cells)) / 2
+
+
+def _likely_cases(stratum: Stratum, strata: Sequence[Stratum], fit: Fit) -> Cases:
+    """Over all the models that have these terms in this stratum."""
+    own = (fit.error + 1e-30, stratum.df - fit.coefficients.size)
+    variance = own[0] / own[1]
+    others = [each for each in strata if each is not stratum]
+    best = [(each.error, each.error_df) for each in others if not each.random]
+    worst = [(each.total, each.df) for each in others if not each.random]
+    if not stratum.random:
+        quiet = [(each.error, each.error_df) for each in others if each.random]
+        low = _pooled([own, *best], quiet)
+        noise = _spaced(low, max(low, _pooled([own, *worst], [])))
+        return Cases(np.ones(len(noise)), own[0] * (noise / variance - 1))
+    doubt = np.exp(1.5 * sqrt(2 / own[1] + 2 / sum(df for _, df in best)))
+    low = _pooled(best, [own])
+    noise = _spaced(low / doubt, max(low, _pooled(worst, [own])) * doubt)
+    floor = 1 + stratum.cells / (2 * _pressure(stratum))
+    inflations = np.maximum(variance / noise, floor * (noise[-1] / noise) ** 0.3)
+    return Cases(inflations, own[0] * np.maximum(noise / (variance * doubt) - 1, 0))
+
+
+def _pooled(always: Sequence[tuple[float, int]], if_lower: Sequence[tuple[float, int]]) -> float:
+    """One variance from several sums of squares, each with its degrees of freedom."""
+    squares, df = map(sum, zip(*always, strict=True))
+    for own_squares, own_df in sorted(if_lower, key=lambda each: each[0] / each[1]):
+        if own_squares / own_df < squares / df:
+            squares, df = squares + own_squares, df + own_df
+    return float(squares / df)
+
+
+def _spaced(low: float, high: float) -> Floats:
+    count = min(round(1 + log(high / low) / 0.8), 8)
+    return np.geomspace(low, high, count) if count > 1 else np.array([sqrt(low * high)])
 
 
 def _stratum(
     stratum: Stratum,
+    strata: Sequence[Stratum],
     subsets: Mask,
     noise: _Grid,
-    inflations: _Inflations,
     widths: Floats,
     effort: Effort,
 ) -> tuple[Floats, Floats]:
     """The log likelihood, as subsets by widths by σ², and each subset's error."""
+    inflations = _inflations(stratum, noise) if stratum.random else _NO_INFLATION
     values = inflations.values
     if stratum.random:
         offsets = np.log(values / values[0]) / noise.step + 3
@@ -202,12 +227,12 @@ def _stratum(
         )
     if len(widths) > 1 and size * len(widths) > _MAX_NODES // 4:
         halves = [
-            _stratum(stratum, subsets, noise, inflations, half, effort)
+            _stratum(stratum, strata, subsets, noise, half, effort)
             for half in np.array_split(widths, 2)
         ]
         return np.hstack([each for each, _ in halves]), np.maximum(halves[0][1], halves[1][1])
 
-    scope = Scope(np.exp(own.start), inflations.likely, values[-1])
+    scope = Scope(np.exp(own.start), values[-1], partial(_likely_cases, stratum, strata))
     log_values, errors = [], []
     for table, error in log_likelihoods(stratum, subsets, own.logs, values, widths, scope, effort):
         if stratum.random:

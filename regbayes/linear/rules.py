@@ -6,7 +6,7 @@ v^(-df/2) exp(-unexplained / 2v) times a volume. A rule keeps only those two num
 and what the prior needs, so that v, the inflation and the width can all vary afterwards.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Final, NamedTuple
@@ -48,18 +48,31 @@ class Rule(NamedTuple):
             result += np.log(squares) / 2 - np.outer(self.covariate_precision, squares / 2)
         return np.asarray(result)
 
-    def log_terms(self, df: int, widths: Floats, inflations: Floats) -> Floats:
+    def log_terms(self, df: int, widths: Floats, cases: "Cases") -> Floats:
         """What each node adds to the marginal likelihood, if v is free to take any value."""
-        own = self.log_weights - df / 2 * np.log(self.unexplained)
-        return np.asarray(own[:, None] + self.log_priors(widths, inflations))
+        log_fits = -df / 2 * np.log(self.unexplained[:, None] + cases.extras)
+        return self.log_weights[:, None] + log_fits + self.log_priors(widths, cases.inflations)
+
+
+class Cases(NamedTuple):
+    """Where a rule is most needed. Other strata may push this one's variance from its own fit.
+
+    That acts as would `extras` in its sum of squares.
+    """
+
+    inflations: Floats
+    extras: Floats
+
+
+ALONE: Final = Cases(np.ones(1), np.zeros(1))
 
 
 class Scope(NamedTuple):
     """The variances and inflations that a rule must serve."""
 
     least_variance: float
-    likely_inflations: Floats = np.ones(1)
     largest_inflation: float = 1.0
+    likely: Callable[[Fit], Cases] = lambda _: ALONE
 
 
 class Effort(NamedTuple):
@@ -67,6 +80,7 @@ class Effort(NamedTuple):
 
     budget: float
     rough: bool = False
+    for_each_node: float = 0  # What the caller will spend.
 
 
 def _node_cost(fit: Fit) -> float:
@@ -151,92 +165,91 @@ def rules_for(
 ) -> Iterator[tuple[Rule, slice]]:
     """Rules, each with the widths that it serves."""
     degrees, reach = _degrees(fit), _reach(fit, scope.least_variance)
-    inflations = scope.likely_inflations
-    if len(degrees) <= (1 if effort.rough and len(inflations) > 1 else 2):
+    cases = scope.likely(fit)
+    # A long grid of inflations makes a product of trapezoids too slow for many widths.
+    if len(degrees) <= (1 if effort.rough and scope.largest_inflation > 1 else 2):
         narrow = _block_widths(fit, widths.min()) / np.sqrt(scope.largest_inflation)
         wide = _block_widths(fit, widths.max())
         axes = [variance_grid(*each) for each in zip(narrow, wide, degrees, reach, strict=True)]
         yield _product(fit, axes), slice(None)
         return
+    blocks = _blocks_at_mode(fit, float(np.median(widths)), cases)
     for position, width in enumerate(widths.tolist()):
-        profiles = _profiles(fit, width, inflations, reach)
-        yield _fitted_rule(fit, profiles, width, inflations, effort), slice(position, position + 1)
+        squares = np.outer(1 / cases.inflations, _block_widths(fit, width) ** 2)[..., None]
+        start = np.log(squares.min() / (degrees.max() + 1)) - 4
+        step = min(0.3 if effort.rough else 0.15, 0.5 / np.sqrt(degrees.max()))
+        log_h = np.arange(start, np.log(max(reach.max(), squares.max())) + 18, step)
+        profiles = _Profiles(blocks, squares, log_h)
+        yield _fitted_rule(fit, profiles, width, cases, effort), slice(position, position + 1)
+
+
+class _Blocks(NamedTuple):
+    """Each block as if it stood alone, with the others at their mode. A row for each block."""
+
+    variances: Floats  # Of its coefficients, so that it is shrunk by half at this h.
+    odds: Floats  # Their squares, over what they leave unexplained. A table for each case.
+    degrees: Index
+    df: int
+
+
+def _blocks_at_mode(fit: Fit, width: float, cases: Cases) -> _Blocks:
+    degrees, sizes = _degrees(fit), np.bincount(fit.blocks)
+    typical = _block_widths(fit, width) ** 2 / np.median(cases.inflations)
+    errors = fit.error + cases.extras + 1e-30
+    error = float(np.median(errors))
+    explained = _block_sums(fit, (fit.coefficients**2).sum(axis=1))
+    following = (explained * fit.df / error + typical) / (degrees + 1)
+    for _ in range(4):  # MacKay's fixed point. It need not be reached.
+        h = following
+        inverse = np.linalg.inv(fit.covariance + np.diag(h[fit.blocks]))
+        pulls = inverse @ fit.coefficients
+        shrunk = np.vdot(pulls, fit.coefficients)
+        precision = _block_sums(fit, inverse.diagonal()) / sizes
+        pull = _block_sums(fit, (pulls**2).sum(axis=1))
+        following = (h**2 * pull * fit.df / (error + shrunk) + typical) / (
+            degrees * h * precision + 1
+        )
+    rest = errors[:, None] + np.maximum(shrunk - pull / precision, 0)
+    variances = np.maximum(1 / precision - h, 1e-6 * h)
+    odds = pull / precision**2 / rest
+    return _Blocks(variances[:, None], odds[..., None], degrees[:, None], fit.df)
 
 
 @dataclass(frozen=True, eq=False)
 class _Profiles:
-    """For each block, nearly the posterior of its h, with the other blocks at their mode.
+    """For each case and block, nearly the posterior of ln h."""
 
-    Each array but `log_h` has a row for each block.
-    """
-
+    blocks: _Blocks
+    squared_widths: Floats
     log_h: Floats  # An even grid that covers them all.
-    variances: Floats  # Of a block's coefficients, so that it is shrunk by half at this h.
-    explained: Floats  # The sum of their squares.
-    rest: Floats  # What is unexplained if they are not shrunk at all.
-    degrees: Index
-    squared_widths: Floats  # A column for each inflation. Their priors are mixed.
-    df: int
 
-    def log_density(self, log_h: Floats) -> Floats:
-        h = np.exp(log_h)
-        squares, spread = self.squared_widths.T[:, :, None], self.variances + h
-        return np.asarray(
-            log_sum(np.log(squares) / 2 - squares / (2 * h))
-            - log_h / 2
-            - self.degrees / 2 * np.log(spread)
-            - self.df / 2 * np.log1p(self.explained / (self.rest * spread))
-        )
+    def log_densities(self, log_h: Floats) -> Floats:
+        variances, odds, degrees, df = self.blocks
+        h, squares = np.exp(log_h), self.squared_widths
+        misfit = degrees * np.log(variances + h) + df * np.log1p(odds / (variances + h))
+        return np.asarray((np.log(squares) - squares / h - log_h - misfit) / 2)
 
     @cached_property
     def on_grid(self) -> Floats:
-        return self.log_density(self.log_h)
+        return self.log_densities(self.log_h)
 
     @property
     def log_step(self) -> float:
         return float(np.log(self.log_h[1] - self.log_h[0]))
 
 
-def _profiles(fit: Fit, width: float, inflations: Floats, reach: Floats) -> _Profiles:
-    degrees, sizes = _degrees(fit), np.bincount(fit.blocks)
-    squares = np.outer(_block_widths(fit, width) ** 2, 1 / inflations)
-    typical = squares[:, len(inflations) // 2]
-    explained = _block_sums(fit, (fit.coefficients**2).sum(axis=1))
-    following = (explained * fit.df / max(fit.error, 1e-30) + typical) / (degrees + 1)
-    for _ in range(4):  # MacKay's fixed point for the mode. It need not be reached.
-        h = following
-        inverse = np.linalg.inv(fit.covariance + np.diag(h[fit.blocks]))
-        pulls = inverse @ fit.coefficients
-        unexplained = fit.error + np.vdot(pulls, fit.coefficients) + 1e-30
-        precision = _block_sums(fit, np.diag(inverse)) / sizes
-        pull = _block_sums(fit, (pulls**2).sum(axis=1))
-        following = (h**2 * pull * fit.df / unexplained + typical) / (degrees * h * precision + 1)
-
-    variances = np.maximum(1 / precision - h, 1e-6 * h)
-    rest = np.maximum(unexplained - pull / precision, fit.error + 1e-30)
-    start = np.log(squares.min() / (degrees.max() + 1)) - 4
-    step = min(0.15, 0.5 / np.sqrt(degrees.max()))
-    log_h = np.arange(start, np.log(max(reach.max(), squares.max())) + 18, step)
-    explained = (pull / precision**2)[:, None]
-    return _Profiles(
-        log_h, variances[:, None], explained, rest[:, None], degrees[:, None], squares, fit.df
-    )
-
-
-def _fitted_rule(
-    fit: Fit, profiles: _Profiles, width: float, inflations: Floats, effort: Effort
-) -> Rule:
+def _fitted_rule(fit: Fit, profiles: _Profiles, width: float, cases: Cases, effort: Effort) -> Rule:
     """A product of Gauss rules where that settles, and otherwise a lattice."""
-    axes = len(profiles.variances)
+    axes = len(profiles.blocks.variances)
     if effort.rough and axes in _ROUGH_ORDERS:
         return _gauss(fit, profiles, _ROUGH_ORDERS[axes])
     if effort.rough:
         return _lattice(fit, profiles, *_LATTICES[0], shifts=1)
-    affordable = effort.budget / _node_cost(fit)
+    affordable = effort.budget / (_node_cost(fit) + effort.for_each_node)
     candidates = []
 
     def log_terms(rule: Rule) -> Floats:
-        return rule.log_terms(fit.df, np.full(len(inflations), width), inflations)
+        return rule.log_terms(fit.df, np.array([width]), cases)
 
     before = None
     for order in _GAUSS_ORDERS.get(axes, ()):
@@ -252,11 +265,12 @@ def _fitted_rule(
 
     for points, multiplier in _LATTICES:
         if candidates and (
-            candidates[-1].error < _LATTICE_TOLERANCE or _SHIFTS * points > affordable
+            candidates[-1].error < _LATTICE_TOLERANCE
+            or _SHIFTS * points * len(cases.extras) > affordable
         ):
             break
         rule = _lattice(fit, profiles, points, multiplier, _SHIFTS)
-        log_totals = log_sum(log_terms(rule).reshape(points, _SHIFTS, -1))
+        log_totals = log_sum(log_terms(rule).reshape(-1, _SHIFTS, len(cases.extras)))
         # Three standard errors.
         error = 3 * log_totals.std(axis=0, ddof=1).max() / np.sqrt(_SHIFTS)
         candidates.append(rule._replace(error=float(error)))
@@ -264,19 +278,23 @@ def _fitted_rule(
 
 
 def _gauss(fit: Fit, profiles: _Profiles, order: int) -> Rule:
-    log_totals = log_sum(profiles.on_grid.T)[:, None]
-    shares = np.exp(profiles.on_grid - log_totals)
-    if profiles.squared_widths.shape[1] == 1:
+    mixed = log_sum(profiles.on_grid)
+    log_totals = log_sum(mixed.T)[:, None]
+    shares = np.exp(mixed - log_totals)
+    if np.ptp(profiles.squared_widths, axis=0).max() == 0:
         # In the shrinkage, the rest of the integrand is nearly a polynomial.
-        shrinkages = profiles.variances / (profiles.variances + np.exp(profiles.log_h))
+        shrinkages = profiles.blocks.variances / (
+            profiles.blocks.variances + np.exp(profiles.log_h)
+        )
         nodes, weights = np.clip(gauss_rule(shrinkages, shares, order), 1e-100, 1 - 1e-15)
-        log_h = np.log(profiles.variances * (1 - nodes) / nodes)
+        log_h = np.log(profiles.blocks.variances * (1 - nodes) / nodes)
     else:
         # The inflation moves the prior's steep side, which only a root of 1 / h resolves.
         roots = np.broadcast_to(np.exp(-profiles.log_h / 5), shares.shape)
         nodes, weights = np.clip(gauss_rule(roots, shares, order), 1e-100, None)
         log_h = -5 * np.log(nodes)
-    log_weights = np.log(weights) + log_totals + profiles.log_step - profiles.log_density(log_h)
+    log_densities = log_sum(profiles.log_densities(log_h)) - log_totals - profiles.log_step
+    log_weights = np.log(weights) - log_densities
     return _product(fit, list(zip(log_h, log_weights, strict=True)))
 
 
@@ -291,14 +309,22 @@ def _lattice_points(points: int, multiplier: int, shifts: int, axes: int) -> Flo
 
 
 def _lattice(fit: Fit, profiles: _Profiles, points: int, multiplier: int, shifts: int) -> Rule:
-    """Each point picks a node of every profile, by its inverse distribution."""
+    """Each point picks a node of every profile, by its inverse distribution.
+
+    The lattice is repeated for each case, and weighted as one sample from their mixture.
+    """
     tempered = _TEMPERING * profiles.on_grid
-    log_chances = tempered - log_sum(tempered.T)[:, None]
+    log_chances = tempered - log_sum(tempered.T).T[..., None]
     chances = np.exp(log_chances)
     # Axes are ranked by the data, so the order of the factors cannot change the points.
-    ranks = np.argsort(np.argsort(-(chances @ profiles.log_h)))
+    ranks = np.argsort(np.argsort(-(chances[0] @ profiles.log_h)))
     spread = _lattice_points(points, multiplier, shifts, len(ranks))[ranks]
-    below = np.cumsum(chances, axis=1)[:, :-1]
-    picks = np.array([np.searchsorted(*pair) for pair in zip(below, spread, strict=True)])
-    log_weights = (profiles.log_step - np.take_along_axis(log_chances, picks, axis=1)).sum(axis=0)
-    return _rule(fit, profiles.log_h[picks.T], log_weights - np.log(points * shifts))
+    picks = np.hstack(
+        [
+            [below.searchsorted(own) for below, own in zip(table, spread, strict=True)]
+            for table in np.cumsum(chances[..., :-1], axis=-1)
+        ]
+    )
+    log_mixture = log_sum(log_chances[:, np.arange(len(ranks))[:, None], picks].sum(axis=1))
+    log_weights = len(ranks) * profiles.log_step - log_mixture - np.log(points * shifts)
+    return _rule(fit, profiles.log_h[picks.T], log_weights)
