@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from regbayes import checks
 from regbayes.evidence import log_shares, placed, require_mass
-from regbayes.likelihoods import Elementary, Likelihood
+from regbayes.likelihoods import Likelihood
 from regbayes.numerics.arrays import Floats, floats, how_many, in_blocks
 from regbayes.numerics.places import Place, place
 from regbayes.priors import Point, Prior
@@ -78,7 +78,7 @@ def _on_one_piece(
 
 
 def posterior_densities(
-    at: Floats, likelihood: Elementary, null: Floats, prior: Prior, side: Side
+    at: Floats, likelihood: Likelihood, null: Floats, prior: Prior, side: Side
 ) -> Densities:
     """NaN marks a posterior density that could not be calculated."""
     prior = placed(prior, null, likelihood, at)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from regbayes import checks
 from regbayes.errors import InputError, KindError
 from regbayes.glossary import documented
-from regbayes.likelihoods import Elementary, Likelihood
+from regbayes.likelihoods import Likelihood
 from regbayes.numerics.arrays import (
     Floats,
     arrays_in,
@@ -160,7 +160,7 @@ def _weigh_biased(
     return log_mass, log_null.log_mean - log_mean
 
 
-def weigh_interval(likelihood: Elementary, prior: Prior, low: Floats, high: Floats) -> Floats:
+def weigh_interval(likelihood: Likelihood, prior: Prior, low: Floats, high: Floats) -> Floats:
     """ln BF01 of the prior inside [low, high] against the prior outside. ±1E+50 is an open end."""
     prior = placed(prior, floats(0), likelihood, low, high)
     if not isinstance(prior, SmoothPrior):
@@ -175,7 +175,7 @@ def weigh_interval(likelihood: Elementary, prior: Prior, low: Floats, high: Floa
 
 
 def _weigh_interval(
-    likelihood: Elementary, prior: SmoothPrior, low: Floats, high: Floats
+    likelihood: Likelihood, prior: SmoothPrior, low: Floats, high: Floats
 ) -> tuple[Floats, Floats]:
     # Each region is integrated by itself: one less the other would lose a small one altogether.
     origin = clipped(likelihood.summit(), place(low), place(high))

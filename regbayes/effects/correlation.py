@@ -91,7 +91,11 @@ def _two_sided(r: Floats, size: Floats, width: Floats) -> Floats:
 
 def _model(r: Floats, size: Floats, width: Floats) -> tuple[AboutZero, SmoothPrior]:
     data = _Correlation(r, size, _hotelling(size - 0.5, floats(0.5)))
-    return data, _StretchedBeta(1.0, 0.0).widened(np.sqrt(width / 2))
+    return data, stretched_beta(width)
+
+
+def stretched_beta(width: Floats) -> SmoothPrior:
+    return _StretchedBeta(1.0, 0.0).widened(np.sqrt(width / 2))
 
 
 class _StretchedBeta(SmoothPrior):

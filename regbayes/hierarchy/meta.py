@@ -42,7 +42,7 @@ class MetaEstimate(NamedTuple):
     spread: Estimate
 
 
-def _model(
+def checked_model(
     effects: ArrayLike, ses: ArrayLike, prior: Prior, spread: ArrayLike, spread_prior: str
 ) -> tuple[Estimates, SmoothPrior, SpreadPrior]:
     sizes, errors = inputs.studies(effects, ses)
@@ -100,7 +100,7 @@ def bayes_factor_meta(
     >>> print(found.bf10.round(1))
     [6.9 4.1]
     """
-    studies, placed, (word, scales) = _model(effects, ses, prior, spread, spread_prior)
+    studies, placed, (word, scales) = checked_model(effects, ses, prior, spread, spread_prior)
     towards, null = as_side(side), checks.word("test", test, TESTS)
     shape = checks.paired(scales, *arrays_in(placed))
     if (count := int(np.prod(shape))) > MAX_PRIORS:
@@ -186,7 +186,7 @@ def estimate_meta(
     >>> print("{:.2f} [{:.2f}, {:.2f}]".format(*found.averaged))
     0.21 [0.06, 0.38]
     """
-    studies, placed, scale = _model(effects, ses, prior, spread, spread_prior)
+    studies, placed, scale = checked_model(effects, ses, prior, spread, spread_prior)
     probabilities = central(level)
     with np.errstate(all="ignore"):
         posterior = _posterior(studies, placed, scale, side)
@@ -231,7 +231,7 @@ def meta_studies(
     >>> print(found.median.round(2))
     [0.23 0.27 0.15 0.26]
     """
-    studies, placed, scale = _model(effects, ses, prior, spread, spread_prior)
+    studies, placed, scale = checked_model(effects, ses, prior, spread, spread_prior)
     probabilities = central(level)
     with np.errstate(all="ignore"):
         found = effect_quantiles(studies, _posterior(studies, placed, scale, side), probabilities)

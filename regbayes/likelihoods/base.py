@@ -29,16 +29,16 @@ class Likelihood(Rows, ABC):
     @abstractmethod
     def about(self, origin: Place) -> Curve: ...
 
+    def summit(self) -> Place:
+        """A point near the peak that can serve as an origin."""
+        return self.feature().peak
+
     def log_ratio(self, origin: Place, target: Place) -> Floats:
         return self.about(origin).log_at(target, floats(0))
 
 
 class Elementary(Likelihood):
     """A likelihood with a plain formula, which can be measured from any origin."""
-
-    def summit(self) -> Place:
-        """A point near the peak that can serve as an origin."""
-        return self.feature().peak
 
     @abstractmethod
     def exact_log(self, x: Decimal) -> Decimal:

@@ -39,7 +39,7 @@ _FLAT_SD = floats(1e8)
 _ONE_SIDED_TERMS = 200
 
 
-def _table(table: ArrayLike, only_two_by_two: str = "") -> Floats:
+def checked_table(table: ArrayLike, only_two_by_two: str = "") -> Floats:
     counts = cell_counts(table)
     if counts.ndim != 2 or min(counts.shape) < 2:
         raise KindError("The table needs at least 2 rows and 2 columns of counts, and no totals.")
@@ -81,7 +81,9 @@ def bayes_factor_table(
     """
     name, towards = checks.word("plan", plan, PLANS), as_side(side)
     both_fixed, one_sided = name == "hypergeometric", towards is not Side.TWO
-    counts = _table(table, "one side" if one_sided else "the hypergeometric plan" * both_fixed)
+    counts = checked_table(
+        table, "one side" if one_sided else "the hypergeometric plan" * both_fixed
+    )
     counts = counts.T if name == "columns" else counts
     each = _prior_count(concentration, len(counts) if name in PLANS[:2] else max(counts.shape))
     terms = counts.size + _ONE_SIDED_TERMS * one_sided
@@ -215,7 +217,7 @@ def estimate_table(
     >>> print(np.round(np.exp(regbayes.estimate_table([[50, 48], [21, 41]])), 2))
     [2.   1.05 3.89]
     """
-    counts, each = _table(table, "an odds ratio"), _prior_count(concentration, 2)
+    counts, each = checked_table(table, "an odds ratio"), _prior_count(concentration, 2)
     # A beta prior on a rate is so many more hits and misses, under a flat prior on its log odds.
     first, second = (Binomial(row[0] + each, row.sum() + 2 * each) for row in counts)
     data = LogOddsRatio(first, second, _FLAT_SD)
@@ -238,4 +240,4 @@ def table_proportions(
     >>> regbayes.table_proportions([[10, 3], [4, 8], [6, 6]]).median[:, 0].round(2)
     array([0.74, 0.35, 0.5 ])
     """
-    return row_shares(_table(table), concentration, level)
+    return row_shares(checked_table(table), concentration, level)

@@ -47,6 +47,7 @@ class Argument:
     # A whole data set, such as a column of groups, that does not pair up with the other arguments.
     data_set: bool = False
     layout: Layout = Layout.ROWS
+    has_gaps: bool = False  # In named columns, a blank is a missing number: NaN.
 
     def required(self) -> "Argument":
         if not self.optional:

@@ -49,7 +49,7 @@ def read_named(
     found: dict[str, tuple[Column, ...]] = {argument.name: () for argument in arguments}
     for (argument, cells), gaps in zip(columns, blank, strict=True):
         name = _header(argument, cells[0], found[argument.name])
-        if gaps[rows].any():
+        if gaps[rows].any() and not argument.has_gaps:
             reason = f"{name} is blank. Fill in the cell, or clear the whole row."
             raise _refusal(Fault(CellError.NA, reason), rows[gaps[rows]][0])
         kept = [cells[row] for row in rows.tolist()]
@@ -77,7 +77,8 @@ def _values(
 ) -> tuple[float, ...] | tuple[str, ...]:
     if argument.kind is Kind.WORD:
         return _labels(cells)
-    reading = Argument(name, argument.help).read(cells)
+    each = Argument(name, argument.help, optional=argument.has_gaps, zero_is_default=False)
+    reading = each.read(cells)
     unread = sum(map(len, reading.faults.values()))
     if argument.kind is Kind.ANY and unread == len(cells) and all(map(_is_word, cells)):
         return _labels(cells)

@@ -1,16 +1,19 @@
 """Meta-analysis."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 import regbayes
-from regbayes.hierarchy import meta, meta_selection
+from regbayes.errors import KindError
+from regbayes.hierarchy import meta, meta_selection, subgroups
 from regbayes.hierarchy.meta_inputs import MAX_STUDIES
 from regbayes.hierarchy.spread import SPREAD_PRIORS
 from regbayes.numerics.arrays import Floats
-from regbayes_xl.cells.arguments import Argument
+from regbayes_xl.cells.arguments import Argument, Kind, Layout
+from regbayes_xl.cells.named_columns import Column
 from regbayes_xl.formulas.common import (
     BF01,
     CENTRE,
@@ -142,3 +145,73 @@ def adjusted(**arguments: Any) -> tuple[Floats, ...]:
     """The mean effect's posterior median and credible interval, adjusted for publication bias as
     far as the data suggest it. It assumes that there is an effect."""
     return regbayes.estimate_meta_selection(**arguments)
+
+
+_GROUPED_EXAMPLE = (
+    '({"d";0.55;0.61;0.08;0.03},{"se";0.12;0.2;0.1;0.15},{"setting";"lab";"lab";"field";"field"})'
+)
+_GROUPED = tuple(
+    Argument(
+        name, f"A column of {what}, with its header.", kind, data_set=True, layout=Layout.NAMED
+    )
+    for name, what, kind in (
+        ("effects", "the studies' estimates", Kind.NUMBER),
+        ("ses", "their standard errors", Kind.NUMBER),
+        ("groups", "each study's subgroup", Kind.WORD),
+    )
+)
+
+
+def _single_columns(*given: Sequence[Column]) -> list[Any]:
+    if any(len(columns) > 1 for columns in given):
+        raise KindError("effects, ses and groups must each be one column.")
+    return [columns[0].values for columns in given]
+
+
+@formula(
+    f"=BF_META_SUBGROUPS{_GROUPED_EXAMPLE}",
+    *_GROUPED,
+    optional(
+        "difference",
+        "The SD of the normal prior on the difference between two subgroups' means.",
+        subgroups.DEFAULT_DIFFERENCE,
+    ),
+    *(_PRIORS[1], _SPREAD),
+    outputs=BF01,
+    log_twin=True,
+    max_cases=subgroups.MAX_PRIORS,
+)
+def subgroups_differ(
+    effects: Sequence[Column],
+    ses: Sequence[Column],
+    groups: Sequence[Column],
+    width: Floats,
+    **options: Any,
+) -> Floats:
+    """BF01 for the subgroups of a meta-analysis. Above 1 favours one mean effect for all; below 1
+    favours means that differ."""
+    data = _single_columns(effects, ses, groups)
+    return regbayes.bayes_factor_subgroups(*data, prior=regbayes.Cauchy(width), **options).log_bf01
+
+
+@formula(
+    f"=BF_META_MEANS{_GROUPED_EXAMPLE}",
+    *(*_GROUPED, _PRIORS[1], _SPREAD, LEVEL),
+    outputs=("Subgroup", "Studies", "BF01", "ln BF01", *INTERVAL),
+    headed=True,
+)
+def subgroup_means(
+    effects: Sequence[Column],
+    ses: Sequence[Column],
+    groups: Sequence[Column],
+    width: float,
+    **options: Any,
+) -> list[tuple[object, ...]]:
+    """A table with a row for each subgroup, analysed alone: BF_META, and the averaged mean with its
+    interval. BF01 above 1 favours a mean of 0; below 1 favours an effect."""
+    data = _single_columns(effects, ses, groups)
+    found = regbayes.subgroup_means(*data, prior=regbayes.Cauchy(width), **options)
+    return [
+        (each.label, float(each.studies), np.exp(each.log_bf01), each.log_bf01, *each.mean)
+        for each in found
+    ]

@@ -40,7 +40,7 @@ _MARGINS = (
     Argument("high", "The largest standardised effect that counts as null. 1E+50 is no limit."),
 )
 _DESIGNS = ("independent", "paired")
-_SCORES = (
+SCORES = (
     Argument("x", "A column of scores. Blanks are skipped.", data_set=True, layout=Layout.RAW),
     Argument(
         "y",
@@ -99,24 +99,28 @@ def t_interval(
     return regbayes.bayes_factor_t_interval(t, low, high, size1, size2, prior=belief).log_bf01
 
 
-def _statistic(x: Floats, y: Floats | None, design: str) -> TStatistic:
-    """NaN stands for a blank."""
+def samples(x: Floats, y: Floats | None, design: str) -> dict[str, Any]:
+    """`SCORES` as the arguments of `t_statistic`, or of a test of ranks. NaN stands for a blank."""
     paired, x = checks.word("design", design, _DESIGNS) == "paired", np.atleast_1d(x)
     if y is None or not y.ndim:
-        return regbayes.t_statistic(x[~np.isnan(x)], 0.0 if y is None else y)
+        return {"x": x[~np.isnan(x)], "y": 0.0 if y is None else y}
     if not paired:
-        return regbayes.t_statistic(x[~np.isnan(x)], y[~np.isnan(y)])
+        return {"x": x[~np.isnan(x)], "y": y[~np.isnan(y)]}
     if len(x) != len(y):
         raise KindError(
             "Paired columns must be ranges of the same length, with a pair in each row."
         )
     whole = ~np.isnan(x) & ~np.isnan(y)
-    return regbayes.t_statistic(x[whole], y[whole], paired=True)
+    return {"x": x[whole], "y": y[whole], "paired": True}
+
+
+def _statistic(x: Floats, y: Floats | None, design: str) -> TStatistic:
+    return regbayes.t_statistic(**samples(x, y, design))
 
 
 @formula(
     "=BF_TTEST({5.1;6.3;5.8;7.2},{4.2;5.1;4.9;3.8;5})",
-    *(*_SCORES, SIDE, *EFFECT_PRIOR),
+    *(*SCORES, SIDE, *EFFECT_PRIOR),
     outputs=BF01,
     log_twin=True,
     max_cases=_MAX_TESTS,
@@ -130,7 +134,7 @@ def from_scores(x: Floats, y: Floats | None, design: str, side: str, **prior: An
 
 @formula(
     "=BF_TTEST_ESTIMATE({5.1;6.3;5.8;7.2},{4.2;5.1;4.9;3.8;5})",
-    *(*_SCORES, SIDE, *EFFECT_PRIOR, LEVEL),
+    *(*SCORES, SIDE, *EFFECT_PRIOR, LEVEL),
     outputs=INTERVAL,
     max_cases=_MAX_ESTIMATES,
 )
@@ -145,7 +149,7 @@ def estimate_from_scores(
 
 @formula(
     "=BF_TTEST_STATISTIC({5.1;6.3;5.8;7.2},{4.2;5.1;4.9;3.8;5})",
-    *_SCORES,
+    *SCORES,
     outputs=("t", "size1", "size2"),
 )
 def statistic(x: Floats, y: Floats | None, design: str) -> tuple[float, ...]:

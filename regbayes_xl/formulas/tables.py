@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 import regbayes
 from regbayes import checks
 from regbayes.numerics.arrays import Floats
@@ -22,6 +24,12 @@ _CATEGORIES = Argument("counts", "A column of each category's count.", Kind.COUN
 _CONCENTRATION = optional(
     "concentration", "The Dirichlet prior's count in each cell. Larger expects a smaller effect.", 1
 )
+_PLAN = choice(
+    "plan",
+    'Which totals were fixed beforehand: "rows", "columns", "joint" (the grand total), '
+    '"poisson" (none) or "hypergeometric" (both margins, 2 × 2).',
+    "rows",
+)
 _PRINTED = (
     Argument("chi2", "The χ² statistic."),
     Argument("df", "Its degrees of freedom.", Kind.COUNT),
@@ -32,12 +40,7 @@ _PRINTED = (
 @formula(
     "=BF_TABLE({50,48;21,41})",
     _TABLE,
-    choice(
-        "plan",
-        'Which totals were fixed beforehand: "rows", "columns", "joint" (the grand total), '
-        '"poisson" (none) or "hypergeometric" (both margins, 2 × 2).',
-        "rows",
-    ),
+    _PLAN,
     *(SIDE, _CONCENTRATION),
     outputs=BF01,
     log_twin=True,
@@ -75,6 +78,27 @@ def table_rates(counts: Floats, column: Floats, **options: Any) -> tuple[Floats,
     chosen = checks.count("column", column, least=1)
     checks.require(chosen <= counts.shape[1], "column", chosen, "the table has fewer columns")
     return tuple(each[:, int(chosen) - 1] for each in regbayes.table_proportions(counts, **options))
+
+
+@formula(
+    "=BF_TABLE_CELLS({30,10,10;10,20,20;12,18,20})",
+    *(_TABLE, _PLAN, _CONCENTRATION),
+    outputs=("Row", "Column", "Count", "Expected", "Residual", "BF01", "ln BF01"),
+    headed=True,
+)
+def table_cells(counts: Floats, **options: Any) -> list[tuple[float, ...]]:
+    """A table with a row for each cell: its adjusted residual, and BF01 for its row and column
+    against the rest. Above 1 favours independence there; below 1 favours an association."""
+    expected, residual, log_bf01 = regbayes.table_cells(counts, **options)
+    numbers = (
+        *np.indices(counts.shape) + 1.0,
+        counts,
+        expected,
+        residual,
+        np.exp(log_bf01),
+        log_bf01,
+    )
+    return list(zip(*map(np.ravel, numbers), strict=True))
 
 
 @formula(

@@ -1,0 +1,1 @@
+"""Tests that use only the order of the scores."""
