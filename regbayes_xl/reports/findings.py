@@ -25,9 +25,11 @@ def named_values(outcome: Outcome) -> dict[str, object]:
             for name in outcome.study.inputs
         },
         **found.values,
+        **found.collections,
         "title": outcome.title,
         "headline": found.headline,
         "paragraph": found.paragraph,
+        "method_text": found.method_text,
         "warnings": " ".join(found.warnings),
         "what_was_read": next(
             (s.text for s in found.sections if isinstance(s, findings.Prose) and s.name == "read"),

@@ -63,8 +63,8 @@ ALPHA = alpha_input("What the paper calls significant.")
 DESIGN = choice(
     "design",
     "Design of t and F tests",
-    "Degrees of freedom do not tell.",
-    ("independent", "paired"),
+    "Where the text does not say.",
+    ("unknown", "independent", "paired", "regression"),
 )
 _MOST_ENTRIES = 20_000
 # A null hypothesis that keeps this much probability is still in play.
@@ -73,11 +73,22 @@ _AT_THRESHOLDS = (
     " A result such as p < .05 was evaluated at its threshold, which is no true bound, since the"
     " p-value may have been much smaller."
 )
-_DEFAULT_PRIORS = (
-    " Where a test statistic was printed, we also computed a two-sided default Bayes factor: with a"
-    " Cauchy prior of scale 0.707 on the standardised effect for t (Rouder et al., 2009), of scale"
-    " 0.5 for a one-way F, a uniform prior for r, and a unit-information prior for χ²."
+# For each model of a default factor: its prior, and the work that these words cite.
+_T_PRIOR = (
+    "a Cauchy prior of scale 0.707 on the standardised effect for t (Rouder et al., 2009)",
+    references.ROUDER_T,
 )
+_DEFAULT_PRIORS = {
+    "t": _T_PRIOR,
+    "F as t": _T_PRIOR,
+    "F": ("a scale of 0.5 for a one-way F (Rouder et al., 2012)", references.ROUDER_ANOVA),
+    "regression": ("a scale of 0.354 for a regression (Liang et al., 2008)", references.LIANG),
+    "r": ("a uniform prior for r (Ly et al., 2016)", references.LY),
+    "chi2": (
+        "a Cauchy prior of scale 0.354 on Cohen's w for χ² (after Johnson, 2005)",
+        references.JOHNSON,
+    ),
+}
 
 
 class _Counts(NamedTuple):
@@ -105,8 +116,10 @@ class _Results:
         self.floors, self.nulls = np.full((2, len(p)), np.nan)
         self.floors[usable] = found.log_bf01
         self.nulls[usable] = found.log_posterior_null(self.before)
-        statistics, paired = [each.statistic for each in entries], given[DESIGN] == "paired"
-        self.factors, self.designs = default_factors(statistics, paired=paired)
+        usual = None if given[DESIGN] == "unknown" else tidy.Design(given[DESIGN])
+        self.factors = default_factors(entries, usual)
+        has_factor = np.isfinite(self.factors.log_bf01)
+        self.undesigned = int((np.isfinite(self.factors.lowest) & ~has_factor).sum())
         self.agreement = [each.consistent(int(self.tails)) for each in entries]
         self.counts = _Counts(
             len(entries),
@@ -115,7 +128,7 @@ class _Results:
             int(self.significant.sum()),
             int((self.significant & (self.nulls >= math.log(_DOUBT))).sum()),
             self.agreement.count(False),
-            int(np.isfinite(self.factors[:, 0]).sum()),
+            int(has_factor.sum()),
         )
         self.unusable = int(np.sum(~usable))
 
@@ -137,24 +150,36 @@ class _Results:
 
     @property
     def defaults(self) -> str:
-        effect, null = (int((way * self.factors[:, 0] >= math.log(3)).sum()) for way in (-1, 1))
+        if not self.counts.factor:
+            return ""
+        effect, null = (int((way * self.factors.log_bf01 >= math.log(3)).sum()) for way in (-1, 1))
         return (
             f" Of {counted(self.counts.factor, 'statistic')} with a default Bayes factor,"
             f" {counted(effect, 'favours', 'favour')} an effect by 3 to 1 or more, and {null:,} the"
             " null."
-        ) * bool(self.counts.factor)
+        )
 
     @property
     def warnings(self) -> list[str]:
+        found = []
         wrong = [self.entries[at] for at, agrees in enumerate(self.agreement) if agrees is False]
-        names = [quoted(each.label or each.text, 30) for each in wrong[:3]]
-        names += [f"{len(wrong) - 3:,} more"] * (len(wrong) > 3)
-        unusable = counted(self.unusable, "entry", "entries")
-        return [
-            f"In {counted(len(wrong), 'result')}, p does not agree with its statistic, even"
-            f" allowing for rounding: {listed(names)}." * bool(wrong),
-            f"{unusable} gave no usable p-value. The table says why." * bool(self.unusable),
-        ]
+        if wrong:
+            names = [quoted(e.label if len(e.label) <= 30 else e.text) for e in wrong[:3]]
+            if len(wrong) > 3:
+                names.append(f"{len(wrong) - 3:,} more")
+            found.append(
+                f"In {counted(len(wrong), 'result')}, p does not agree with its statistic, even"
+                f" allowing for rounding: {listed(names)}."
+            )
+        if self.undesigned:
+            found.append(
+                f"For {counted(self.undesigned, 'result')} the design is not given, so the table"
+                " has only a range. Choose the design, or add a column headed “design”."
+            )
+        if self.unusable:
+            unusable = counted(self.unusable, "entry", "entries")
+            found.append(f"{unusable} gave no usable p-value. The table says why.")
+        return found
 
     @property
     def facts(self) -> Facts:
@@ -165,7 +190,7 @@ class _Results:
             ("   significant, but in doubt", count.doubtful, f"P(null) is at least {_DOUBT}."),
             ("Thresholds, such as < .05", count.threshold, "Worked out at the threshold."),
             ("No usable p-value", self.unusable, "The table says why."),
-            ("With a default factor", count.factor, "From a statistic and its degrees of freedom."),
+            ("With a default factor", count.factor, "From a statistic and its design."),
             (
                 "p and statistic disagree",
                 count.inconsistent,
@@ -179,23 +204,26 @@ class _Results:
         name, sign = self.shown.name, self.shown.sign
         ranges = [
             "" if math.isnan(low) else f"{number_text(low)} to {number_text(high)}"
-            for low, high in np.sort(sign * self.factors[:, 1:], axis=1).tolist()
+            for low, high in np.sort(
+                sign * np.c_[self.factors.lowest, self.factors.highest]
+            ).tolist()
         ]
         columns = [
-            Column("Label", [each.label for each in self.entries]),
+            Column("Label or sentence", [each.label for each in self.entries]),
             Column("As printed", [each.text for each in self.entries]),
             Column("p read as", np.log(self.p), "log"),
             Column("Lowest BF01" if sign > 0 else "Highest BF10", sign * self.floors, "log"),
             Column("Lowest P(null)", self.nulls, "log"),
-            Column(f"Default {name}", sign * self.factors[:, 0], "log"),
-            Column("Rounding allows", ranges),
-            Column("Design assumed", self.designs),
+            Column(f"Default {name}", sign * self.factors.log_bf01, "log"),
+            Column("Its range", ranges),
+            Column("Design", self.factors.words),
             Column("p agrees", [{None: "", True: "yes", False: "NO"}[x] for x in self.agreement]),
             Column("Status", [str(each.status) for each in self.entries]),
         ]
         note = (
             f"{name} above 1 favours {'the null' if sign > 0 else 'an effect'}. Default factors are"
-            " two-sided, and right only if the design assumed is the real one."
+            " two-sided. The range allows for rounding. Where the design is not given, it spans"
+            " those named, with equal groups, and does not hold for a term of a larger model."
         )
         return Table("entries", "Each result", columns, note, sheet="Results")
 
@@ -214,23 +242,35 @@ def analyse(given: Given) -> Findings:
     main = _at_best(log_floor, log_null, results.before)
     best = Facts("alpha", f"What p = {level} can mean at best", [], main)
     paragraph = (
+        f"Of {counted(count.row, 'result')}, {count.exact:,} gave an exact p-value and"
+        f" {count.threshold:,} only a threshold. {bare(results.finding('prior considered'))}"
+        f"{results.defaults}"
+    )
+    method = (
         "We converted each reported p-value to the smallest Bayes factor for the null hypothesis"
         f" (BF01) that is possible under any {covered} (Held & Ott, 2018; Sellke et al., 2001),"
-        f" taking the tests as {'one' if results.tails == 1 else 'two'}-tailed. Of"
-        f" {counted(count.row, 'result')}, {count.exact:,} gave an exact p-value and"
-        f" {count.threshold:,} only a threshold. {bare(results.finding('such prior'))} A p-value of"
+        f" taking the tests as {'one' if results.tails == 1 else 'two'}-tailed. A p-value of"
         f" {bare(level)} leaves the null hypothesis a probability of at least"
-        f" {bare(wording.log_probability(log_null))}.{_AT_THRESHOLDS * bool(count.threshold)}"
-        f"{_DEFAULT_PRIORS * bool(count.factor)}{results.defaults}"
+        f" {bare(wording.log_probability(log_null))}.{_AT_THRESHOLDS if count.threshold else ''}"
     )
-    values: Values = {f"{name}_count": number for name, number in count._asdict().items()}
+    priors = dict(own for name, own in _DEFAULT_PRIORS.items() if name in results.factors.models)
+    if priors:
+        method += (
+            " Where a test statistic was printed and its design was known, we also computed a"
+            f" two-sided default Bayes factor, with {listed(list(priors))}."
+        )
+    values: Values = {f"{name}_count": n for name, n in count._asdict().items()}
+    values |= {"floor_at_alpha": math.exp(log_floor), "null_at_alpha": math.exp(log_null)}
+    logs = [None if math.isnan(each) else each for each in results.factors.log_bf01.tolist()]
     return Findings(
         results.finding(covered) + results.defaults,
         paragraph,
-        values | {"floor_at_alpha": math.exp(log_floor), "null_at_alpha": math.exp(log_null)},
+        values,
         [_figure(results), results.facts, best, results.table],
         results.warnings,
-        [references.SELLKE, references.HELD_OTT, *[references.ROUDER_T] * bool(count.factor)],
+        [references.SELLKE, references.HELD_OTT, *priors.values()],
+        method_text=method,
+        collections={"log_bf01_results": logs},
     )
 
 
@@ -274,7 +314,8 @@ def _figure(results: _Results) -> Figure:
 
 
 _PRINTED = [
-    "t(38) = 2.14, p = .039", "F(2, 57) = 5.31, p = .008", "r(48) = .18, p = .21",
+    "Paired t(38) = 2.14, p = .039", "One-way ANOVA, F(2, 57) = 5.31, p = .008",
+    "r(48) = .18, p = .21",
     "χ²(1, N = 120) = 6.30, p = .012", "t(28) = 1.90, p = .030",
     "0.049", "0.0004", "< .05", "<.001", "> .10", "prep = .92", "n.s.",
 ]  # fmt: skip

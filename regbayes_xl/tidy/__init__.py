@@ -17,7 +17,7 @@ from regbayes_xl.tidy.effects import EFFECTS, Effects
 from regbayes_xl.tidy.group_summaries import GROUP_SUMMARIES, GroupSummaries
 from regbayes_xl.tidy.pairs import PAIRS, Pairs
 from regbayes_xl.tidy.printed import PRINTED_RESULTS, PrintedResults
-from regbayes_xl.tidy.results import Printed, Statistic, Status
+from regbayes_xl.tidy.results import Design, Printed, Statistic, Status
 from regbayes_xl.tidy.scores import SCORES, Scores
 from regbayes_xl.tidy.shape import Shape, headers, values_under
 
@@ -41,6 +41,7 @@ __all__ = [
     "CountLog",
     "CountRows",
     "Described",
+    "Design",
     "Effects",
     "Factor",
     "Factorial",

@@ -11,17 +11,19 @@ from regbayes_xl.problems import UserError
 from regbayes_xl.tidy import survey
 from regbayes_xl.tidy.choices import DOUBTFUL, Account, Role
 from regbayes_xl.tidy.condensing import Condensed
+from regbayes_xl.tidy.console import anova_tables_as_prose
+from regbayes_xl.tidy.design_words import design_named, designs_in_prose, in_context
 from regbayes_xl.tidy.doubts import settle_doubt
 from regbayes_xl.tidy.layout import Form, is_number
 from regbayes_xl.tidy.prose import holds_result, read_printed
-from regbayes_xl.tidy.results import Printed, Status, with_p_ranges
+from regbayes_xl.tidy.results import Design, Printed, Status, with_p_ranges
 from regbayes_xl.tidy.roles import rank
 from regbayes_xl.tidy.shape import Shape
 from regbayes_xl.tidy.table import Table
 from regbayes_xl.tidy.text import NO_LABEL, names, plain, shortened, text_of
 from regbayes_xl.tidy.totals import names_total
 from regbayes_xl.values import CELL_LETTERS, Cell, Grid
-from regbayes_xl.wording import counted
+from regbayes_xl.wording import counted, listed
 
 _P: Final = Role(
     "p",
@@ -38,6 +40,7 @@ _RELATION: Final = Role(
 _LABEL: Final = Role(
     "label", "Label", names("study, source, paper, label, name, effect, term, test, variable, id")
 )
+_DESIGN: Final = Role("design", "Design", names("design, test design"), "text")
 # A statistic in columns of its own, as statcheck and the statistics programs give it.
 _KIND: Final = Role("test", "Test", names("test type, statistic, stat type, type, test"), "text")
 _SIGN: Final = Role("test_sign", "Test sign", names("test comp, test comparison"), "text")
@@ -213,8 +216,10 @@ def _read_cells(table: Table, p: int) -> list[tuple[Printed, ...]]:
     cells = [table.body[row][p] for row in table.kept.tolist()]
     too_long = np.array([isinstance(cell, str) and len(cell) > CELL_LETTERS for cell in cells])
     table.refuse(too_long, p, "is more than a cell can hold. Break the text into paragraphs.")
+    terms = anova_tables_as_prose(list(map(text_of, cells)))
+    cells = [terms.get(at, cell) for at, cell in enumerate(cells)]
     sentences = sum(isinstance(cell, str) and bool(_SENTENCE.search(cell)) for cell in cells)
-    is_prose = sentences > 0 and len(table.used) == 1 and not table.is_condensed
+    is_prose = bool(sentences or terms) and len(table.used) == 1 and not table.is_condensed
     is_prose &= not table.candidates(_LABEL)
     joined = _rejoined(cells) if is_prose else cells
     found = [
@@ -228,26 +233,58 @@ def _read_cells(table: Table, p: int) -> list[tuple[Printed, ...]]:
         numbers = np.array(list(map(is_number, joined)))
         wordy |= numbers & (not rank(_P, table.headers[p]) and sentences >= numbers.sum())
     is_own = np.array([cell is own for cell, own in zip(joined, cells, strict=True)])
-    table.tell_left_out(blank & is_own, "no p-value")
+    table.tell_left_out(blank & is_own & ~np.isin(np.arange(len(cells)), list(terms)), "no p-value")
     table.tell_left_out(wordy, "text with no result")
-    table.kept = table.kept[~(blank | wordy)]
+    used, rows = ~(blank | wordy), table.kept
+    table.kept = rows[used]
     table.require_rows()
-    return list(compress(found, ~(blank | wordy)))
+    if not is_prose:
+        pairs = compress(zip(cells, found, strict=True), used)
+        return [tuple(in_context(text_of(cell), own)) for cell, own in pairs]
+    # The table has no blank rows, but they are what ends a paragraph.
+    lines: list[str] = [""] * (rows[-1] + 1)
+    results: list[tuple[Printed, ...]] = [()] * len(lines)
+    for row, cell, own, is_used in zip(rows.tolist(), joined, found, used, strict=True):
+        lines[row], results[row] = " " if cell is None else text_of(cell), own if is_used else ()
+    results = designs_in_prose(lines, results)
+    return [results[row] for row in table.kept.tolist()]
+
+
+def _stated_designs(table: Table, at: int | None) -> list[Design | None]:
+    if at is None:
+        return [None] * len(table)
+    texts = ["" if text.lower() in NO_LABEL else text for text in table.texts(at)]
+    named = {text: design_named(text) for text in set(texts)}
+    unknown = np.array([bool(text) and named[text] is None for text in texts])
+    table.refuse(unknown, at, f"is not a design. Write {listed(list(Design), 'or')}.")
+    return [named[text] for text in texts]
+
+
+def _labelled(entry: Printed, name: str, row: int, stated: Design | None) -> Printed:
+    """A label's words, such as "Interaction", may give the design too."""
+    design = stated or entry.design
+    if name and not design:
+        design = next(in_context(f"{name}: {entry.text}", [entry])).design
+    return replace(entry, label=name or entry.sentence or f"Row {row}", design=design)
 
 
 def _printed_results(table: Table) -> PrintedResults:
     p = _results_column(table)
     _drop_total(table, p)
+    design = table.find(_DESIGN)
     found = _read_cells(table, p)
     label = table.find(_LABEL)
-    if label is None and p > 0 and 0 in survey.wordy(table):
+    if label is None and p > 0 and design != 0 and 0 in survey.wordy(table):
         label = table.used[_LABEL.name] = 0
     labels = table.texts(label) if label is not None else [""] * len(table)
-    entries = [
-        replace(entry, label=(name or f"Row {row}") + f" ({number})" * (len(results) > 1))
-        for results, name, row in zip(found, labels, table.row_numbers(), strict=True)
-        for number, entry in enumerate(results, 1)
-    ]
+    entries = []
+    about = labels, table.row_numbers(), _stated_designs(table, design)
+    for results, name, row, stated in zip(found, *about, strict=True):
+        for number, entry in enumerate(results, 1):
+            labelled = _labelled(entry, name, row, stated)
+            if len(results) > 1 and labelled.label != entry.sentence:
+                labelled = replace(labelled, label=f"{labelled.label} ({number})")
+            entries.append(labelled)
     if all(entry.status is Status.UNREADABLE for entry in entries):
         raise UserError(
             f'{table.cell(0, p)}: "{shortened(entries[0].text, 40)}" is not a p-value, and no '
@@ -260,13 +297,15 @@ def _printed_results(table: Table) -> PrintedResults:
 
 
 def _condensed(data: PrintedResults) -> Condensed:
-    rows: Grid = [[_LABEL.label, _P.label]]
+    rows: Grid = [[_LABEL.label, _P.label, _DESIGN.label]]
     for entry in data.entries:
         remarks = [f"{entry.tails}-tailed"] * bool(entry.tails) + ["adjusted"] * entry.adjusted
-        rows.append([entry.label, ", ".join([entry.text, *remarks])])
-    return Condensed(("label", "p"), rows)
+        rows.append(
+            [entry.label, ", ".join([entry.text, *remarks]), str(entry.design or "") or None]
+        )
+    return Condensed(("label", "p", "design"), rows)
 
 
 PRINTED_RESULTS: Final = Shape(
-    Form((_P, _RELATION, _LABEL), (DOUBTFUL,), holds_result), _printed_results, _condensed
+    Form((_P, _RELATION, _LABEL, _DESIGN), (DOUBTFUL,), holds_result), _printed_results, _condensed
 )

@@ -8,8 +8,9 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Final, NamedTuple
 
+from regbayes_xl.tidy.console import ANOVA_HEADER
 from regbayes_xl.tidy.numbers import written
-from regbayes_xl.tidy.results import Kind, Printed, Range, Statistic, Status
+from regbayes_xl.tidy.results import Design, Kind, Printed, Range, Statistic, Status
 from regbayes_xl.tidy.text import text_of
 from regbayes_xl.values import Cell
 
@@ -50,14 +51,18 @@ _BARE_P: Final = re.compile(
 _NOT_P: Final = re.compile(r"(?:(?:η|\beta|ω) ?\^?2? ?_?|\d ?[<≤] ?)$")
 _P_REP: Final = re.compile(r"p[\s_(-]?rep", re.IGNORECASE)
 _STATISTIC: Final = re.compile(
-    r"(?<![\w^Δ])(?:(?P<chi2>[χXx] ?\^? ?2|(?i:(?:chi|χ|X)[- ]?(?:\^?2|sq(?:uared?)?\.?)))"
+    r"(?<![\w^])(?P<change>[Δ∆] ?)?"
+    r"(?:(?P<chi2>[χXx] ?\^? ?2|(?i:(?:chi|χ|X)[- ]?(?:\^?2|sq(?:uared?)?\.?)))"
     r"|(?P<t>t|T(?= ?[(\[]))s?|(?P<F>F)s?|(?P<r>r)|(?P<z>[zZ])s?)"
-    r"(?:(?:_?[12]|'|_?(?:change|Welch))? ?_?[(\[](?P<df>[\d.,;/ =Nndf]{1,40})[)\]]"
+    r"(?:(?:_?[12]|'|_?(?P<suffix>change|Welch))? ?_?[(\[](?P<df>[\d.,;/ =Nndf]{1,40})[)\]]"
     r"|[_ ]?(?P<subscript>\d[\d.]{0,9}(?:, ?\d[\d.]{0,9})?))?"
     rf"(?:[- ](?:value|statistic|score))? ?(?P<relation>{_RELATION}|(?<=statistic):) ?{_NUMBER}"
 )
 _OTHER_TEST: Final = re.compile(r"\b(?:[UWHQVDGT]|rs|r_s|rho|tau|[ρτ])2? ?(?:\([^()]*\))? ?[=<>]")
-_NOT_PEARSON: Final = re.compile(r"(?i)(?:spearman|kendall|partial|biserial)[^=,;.]{0,25}$")
+_NOT_PEARSON: Final = re.compile(r"(?i)(?:spearman|kendall|semi-?partial|biserial)[^=,;.]{0,25}$")
+_SQUARED: Final = re.compile(r"[Δ∆]|r[_ ]?2(?![\d.])")
+# Text from a PDF file can have a space inside a number.
+_MORE_DIGITS: Final = re.compile(r" \d+(?![\d.]*%)|(?<!\.\d)(?<!\.\d\d)(?<!\.\d{3})\. \d")
 _COORDINATE: Final = re.compile(r"\by ?= ?-?[\d.]+[,;]? ?$")
 _BREAK: Final = re.compile(r"\.\s+[A-Z]|(?:\b[^\W\d]{2,}\W+){5}|\b(?:but|whereas|while|and)\b")
 _DF_AFTER: Final = re.compile(
@@ -80,7 +85,9 @@ class _Number(NamedTuple):
 
 
 def holds_result(text: str) -> bool:
-    text = _normal(_unmarked(text))[0]
+    text = _normal(unmarked(text))[0]
+    if ANOVA_HEADER.fullmatch(text):
+        return True
     return bool(_BARE_P.fullmatch(text) or _P.search(text) or _STATISTIC.search(text))
 
 
@@ -88,7 +95,7 @@ def holds_result(text: str) -> bool:
 @lru_cache(maxsize=2**15, typed=True)
 def read_printed(cell: Cell) -> tuple[Printed, ...]:
     """Every result in a cell, or one entry whose status says why there is none."""
-    shown = _unmarked(text_of(cell))
+    shown = unmarked(text_of(cell))
     text, origin = _normal(shown)
     if not text:
         return (Printed("", "", "", None, Status.BLANK),)
@@ -102,7 +109,7 @@ def read_printed(cell: Cell) -> tuple[Printed, ...]:
     return tuple(found) or (Printed("", shown, "", None, status),)
 
 
-def _unmarked(text: str) -> str:
+def unmarked(text: str) -> str:
     text = html.unescape(text) if "&" in text and ";" in text else text
     for command, sign in _LATEX.items() if "\\" in text else ():
         text = text.replace(command, sign)
@@ -180,6 +187,8 @@ def _statistic(found: re.Match[str], after: str, decimal_mark: str) -> Statistic
     kinds: tuple[Kind, ...] = ("t", "F", "chi2", "r", "z")
     kind = next(each for each in kinds if found[each])
     inside = found["df"] or found["subscript"] or ""
+    if kind == "t" and found["subscript"] in ("1", "2"):
+        inside = ""  # These are the tests by participants and by items.
     size = _SIZE.search(inside) or _SIZE.search(after)
     df1, df2 = _degrees(kind, _SIZE.sub("", inside))
     if df1 is None and (later := _DF_AFTER.findall(after)):
@@ -223,6 +232,14 @@ def _statistics(text: str) -> list[re.Match[str]]:
         before = _before(text, found)
         if (found["r"] and _NOT_PEARSON.search(before)) or _COORDINATE.search(before):
             continue
+        if (found["r"] and _SQUARED.match(found[0])) or _MORE_DIGITS.match(text, found.end()):
+            continue
+        if (
+            found["r"]
+            and "partial" in before[-30:].lower()
+            and not (found["df"] or found["subscript"])
+        ):
+            continue  # Its degrees of freedom do not follow from the sample's size.
         if found["r"] and not found["df"]:
             # After another statistic, a bare r is its effect size.
             gap = text[kept[-1].end() : found.start()] if kept else ""
@@ -276,14 +293,17 @@ def _result(text: str, pair: list[re.Match[str]], limit: int) -> tuple[int, int,
     if found:
         mark = "." if "." in text[start:end] else ""
         statistic = _statistic(found, text[found.end() : end], mark)
-        entry = replace(entry, statistic=statistic)
+        is_term = found["change"] or found["suffix"]
+        entry = replace(entry, statistic=statistic, design=Design.TERM if is_term else None)
         if p is None and (word := _NOT_SIGNIFICANT.match(text, end)):
             entry, end = replace(entry, allows=(_ALPHA, 1.0)), word.end()
         elif p is None and not found["df"] and (statistic.df1 is None or found["subscript"]):
             is_all = len(text) - (end - start) <= 2 and not found["r"]
             if not is_all:
                 return None
-    if p:
+    if p and _MORE_DIGITS.match(text, p.end()) and _relation(p["relation"] or "") == "=":
+        entry = replace(entry, status=Status.UNREADABLE)
+    elif p:
         entry = _with_p(entry, p)
     remark = re.match(r"[^.;=<>]{0,40}", text[end:limit])
     around = text[start:end] + (remark[0] if remark else "")

@@ -32,6 +32,15 @@ class Status(StrEnum):
     NO_P = "No p is printed"
 
 
+class Design(StrEnum):
+    """What a statistic tested. These are the words of a `design` column."""
+
+    INDEPENDENT = "independent"  # Two groups, or a one-way ANOVA.
+    PAIRED = "paired"  # Or one sample.
+    REGRESSION = "regression"  # As a whole.
+    TERM = "term"  # Of a larger model, or anything else that one statistic cannot weigh.
+
+
 @dataclass(frozen=True)
 class Statistic:
     """`low` and `high` bound the values that would be printed so; one may be infinite.
@@ -67,6 +76,7 @@ class Printed:
     """`p` is the number printed, exact or a threshold. `allows` is the range that it stands for.
 
     `tails` is 1 or 2 if the text says so. An `adjusted` p, such as Holm's, cannot be recomputed.
+    `design` is None unless the text or the table gives it. `sentence` is the text round the result.
     """
 
     label: str
@@ -78,6 +88,8 @@ class Printed:
     allows: Range | None = None
     tails: int | None = None
     adjusted: bool = False
+    design: Design | None = None
+    sentence: str = ""
 
     def recomputed(self, tails: int = 2) -> Range | None:
         """The lowest and highest p that the statistic gives. The text's own tails come first."""

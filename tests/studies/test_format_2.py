@@ -15,6 +15,7 @@ OLD_SETTINGS = {
     "many-studies": {"prior": "logistic", "prior_width": 0.3},
     "planning": {"side": "greater", "prior": "peaked", "prior_width": 0.1},
     "meta-analysis": {"tails": 2.0},
+    "p-values": {"design": "independent"},
 }
 
 

@@ -208,5 +208,5 @@ def test_p_values_counts_what_it_says(seed):
     said = rf"Of {len(significant)} exact p-values? at or below 0.05, {doubtful} leave"
     assert re.match(said if len(significant) else "No exact p-value", found.headline)
     assert f"{len(p)} gave an exact p-value and {len(bounds)} only a threshold" in found.paragraph
-    assert ("no true bound" in found.paragraph) == bool(bounds)
+    assert ("no true bound" in found.method_text) == bool(bounds)
     assert not re.search("eplogp|floor|rows", found.paragraph)

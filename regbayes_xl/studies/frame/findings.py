@@ -5,7 +5,7 @@ Workbooks fetch these by name, so a name, once released, is never changed.
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Final, Literal, NamedTuple
 
@@ -165,3 +165,7 @@ class Findings:
     references: Sequence[str] = ()
     paragraph_title: str = "For a paper"
     method_text: str = ""
+    # Named lists and objects, which no cell can hold. Only the JSON export has them.
+    collections: Mapping[str, Sequence[float | None] | Mapping[str, float | None]] = field(
+        default_factory=dict
+    )

@@ -1,7 +1,6 @@
-"""The default Bayes factor that each printed statistic gives, if its design can be told."""
+"""The default Bayes factor of each printed statistic, or its range if the design is not known."""
 
 from collections.abc import Callable, Sequence
-from itertools import compress
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -9,70 +8,123 @@ import numpy as np
 import regbayes
 from regbayes.numerics.arrays import Floats
 from regbayes.refusals import where_accepted
-from regbayes_xl.tidy import Statistic
+from regbayes_xl.tidy import Design, Printed, Statistic
 
 # Each takes the statistic, and its design's two sizes.
 _MODELS: Final[dict[str, Callable[[Floats, Floats, Floats], regbayes.Evidence]]] = {
     "t": regbayes.bayes_factor_t,
     "F": regbayes.bayes_factor_f,
     "F as t": lambda f, size1, size2: regbayes.bayes_factor_t(np.sqrt(f), size1, size2),
+    "regression": lambda f, df1, df2: regbayes.bayes_factor_f(f, df1, df2, design="regression"),
     "chi2": regbayes.bayes_factor_chi2,
     "r": lambda r, size, _: regbayes.bayes_factor_correlation(np.minimum(r, 1 - 1e-12), size),
 }
 
 
-class _Design(NamedTuple):
-    """`words` name the design assumed or, with no `model`, why there is no factor."""
-
+class _Test(NamedTuple):
     words: str
-    model: str = ""
-    sizes: tuple[float, float] = (0, 0)
+    model: str
+    sizes: tuple[float, float]
 
 
-def _design(statistic: Statistic, paired: bool) -> _Design:
+class DefaultFactors(NamedTuple):
+    """ln BF01, with NaN for none.
+
+    `lowest` and `highest` span the statistic's rounding and, where there is no single factor, the
+    designs that it could have. `words` name the design, or say why there is no factor.
+    """
+
+    log_bf01: Floats
+    lowest: Floats
+    highest: Floats
+    words: list[str]
+    models: set[str]
+
+
+def _why_none(statistic: Statistic, design: Design | None) -> str:
     if not statistic.is_possible:
-        return _Design("None: the statistic is incomplete or impossible")
-    kind, df1, df2 = statistic.kind, statistic.df1 or 0, statistic.df2 or 0
+        return "the statistic is incomplete or impossible"
     if statistic.relation != "=":
-        return _Design("None: the statistic is only a bound")
-    if df1 % 1 or df2 % 1:
-        return _Design("None: corrected degrees of freedom")
-    if kind == "z" or (kind == "chi2" and not statistic.size):
-        return _Design("None: no sample size")
+        return "the statistic is only a bound"
+    if (statistic.df1 or 0) % 1 or (statistic.df2 or 0) % 1:
+        return "corrected degrees of freedom"
+    if design is Design.TERM:
+        return "one statistic cannot weigh this kind of test"
+    if statistic.kind == "z" or (statistic.kind == "chi2" and not statistic.size):
+        return "no sample size"
+    return ""
+
+
+def _test(statistic: Statistic, design: Design | None) -> _Test | None:
+    """None if the design cannot have given this statistic, or has no default factor."""
+    kind, df1, df2 = statistic.kind, statistic.df1 or 0, statistic.df2 or 0
     if kind == "chi2":
-        return _Design(f"N = {statistic.size:,.0f}", kind, (df1, statistic.size or 0))
+        return _Test(f"N = {statistic.size:,.0f}", kind, (df1, statistic.size or 0))
     if kind == "r":
-        return _Design(f"{df1 + 2:,.0f} pairs", kind, (df1 + 2, 0))
+        return _Test(f"A correlation, as of {df1 + 2:,.0f} pairs", kind, (df1 + 2, 0))
+    if design is Design.REGRESSION:
+        words = f"A regression of {df1 + df2 + 1:,.0f} cases"
+        return _Test(words, "regression", (df1, df2)) if kind == "F" else None
     if kind == "t" or df1 == 1:
         df, model = (df1, "t") if kind == "t" else (df2, "F as t")
-        if paired:
-            return _Design(f"{df + 1:,.0f} pairs, or one sample", model, (df + 1, 0))
+        if design is Design.PAIRED:
+            return _Test(f"{df + 1:,.0f} pairs, or one sample", model, (df + 1, 0))
         sizes = (df + 3) // 2, (df + 2) // 2
-        return _Design(f"Groups of {sizes[0]:,.0f} and {sizes[1]:,.0f}", model, sizes)
-    size, left_over = divmod(df1 + df2 + 1, df1 + 1)
-    if left_over or paired:
-        return _Design("None: not a one-way design of equal groups")
-    return _Design(f"{df1 + 1:,.0f} groups of {size:,.0f}", kind, (df1, df2))
+        return _Test(f"Two groups, taken as {sizes[0]:,.0f} and {sizes[1]:,.0f}", model, sizes)
+    if design is Design.PAIRED:
+        return None
+    words = f"{df1 + 1:,.0f} groups, taken as equal, of {df1 + df2 + 1:,.0f} in all"
+    return _Test(words, kind, (df1, df2))
 
 
-def default_factors(
-    statistics: Sequence[Statistic | None], *, paired: bool
-) -> tuple[Floats, list[str]]:
-    """ln BF01 as printed and at each end of its rounding (NaN if none), and designs in words."""
-    designs = [_design(each, paired) if each else _Design("") for each in statistics]
-    logs, words = np.full((len(designs), 3), np.nan), [design.words for design in designs]
+def _tests(entry: Printed, usual: Design | None) -> tuple[list[_Test], str]:
+    """The tests that the result could be, and words for them."""
+    if (statistic := entry.statistic) is None:
+        return [], ""
+    design = entry.design or usual
+    if why := _why_none(statistic, entry.design):
+        return [], f"None: {why}"
+    if design or statistic.kind in ("chi2", "r"):
+        test = _test(statistic, design)
+        return ([test], test.words) if test else ([], "None: this design needs the raw data")
+    names = {Design.PAIRED: "pairs", Design.INDEPENDENT: "groups", Design.REGRESSION: "regression"}
+    possible = {name: test for each, name in names.items() if (test := _test(statistic, each))}
+    return list(possible.values()), f"Not given: {' or '.join(possible)}"
+
+
+def default_factors(entries: Sequence[Printed], usual: Design | None) -> DefaultFactors:
+    """`usual` is the design of each t and F whose own is not given."""
+    found = [_tests(entry, usual) for entry in entries]
+    own, lowest, highest = np.full((3, len(entries)), np.nan)
+    words, models = [said for _, said in found], set()
     for name, model in _MODELS.items():
-        rows = [at for at, design in enumerate(designs) if design.model == name]
-        cases = [(x, *designs[at].sizes) for at in rows for x in _magnitudes(statistics[at])]
-        columns = np.reshape(cases, (-1, 3)).T
-        found = where_accepted(lambda *own, f=model: f(*own).log_bf01, *columns)
-        logs[rows] = found.reshape(-1, 3)
-        for at in compress(rows, np.isnan(logs[rows]).any(axis=1)):
-            logs[at], words[at] = np.nan, "None: the numbers are out of range"
-    return logs, words
+        cases = [
+            (at, value, *test.sizes)
+            for at, (tests, _) in enumerate(found)
+            for test in tests
+            if test.model == name
+            for value in _magnitudes(entries[at].statistic)
+        ]
+        if not cases:
+            continue
+        models.add(name)
+        places, *columns = np.array(cases).T
+        rows = places[::3].astype(int)
+        logs = where_accepted(lambda *each, f=model: f(*each).log_bf01, *columns).reshape(-1, 3)
+        own[rows] = logs[:, 0]
+        np.fmin.at(lowest, rows, logs.min(axis=1))
+        np.fmax.at(highest, rows, logs.max(axis=1))
+    for at, (tests, _) in enumerate(found):
+        if tests and np.isnan(lowest[at]):
+            words[at] = "None: the numbers are out of range"
+        if len(tests) > 1 or np.isnan(lowest[at]):
+            own[at] = np.nan
+    return DefaultFactors(own, lowest, highest, words, models)
 
 
 def _magnitudes(statistic: Statistic | None) -> tuple[float, float, float]:
+    """As printed, and at each end of its rounding."""
     assert statistic
     ends = abs(statistic.low), abs(statistic.high)
-    return abs(statistic.value), min(ends) * (statistic.low * statistic.high > 0), max(ends)
+    spans_zero = statistic.low * statistic.high <= 0
+    return abs(statistic.value), 0 if spans_zero else min(ends), max(ends)
