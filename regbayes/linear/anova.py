@@ -16,7 +16,7 @@ from regbayes.estimates import Estimate
 from regbayes.linear import columns
 from regbayes.linear.classical import FTest, effect_sizes, f_tests
 from regbayes.linear.columns import Labels
-from regbayes.linear.design import Design, read_design
+from regbayes.linear.design import Design, read_design, require_enough
 from regbayes.linear.marginals import Marginals, marginals
 from regbayes.linear.strata import Stratum, strata_of
 from regbayes.linear.terms import Models, Sides, log_bf01_terms, models_of, shares
@@ -194,6 +194,7 @@ def factorial_anova(
 
 
 def analysed(design: Design, width: float, *, random_slopes: bool) -> Anova:
+    require_enough(design)
     found = Anova(design, strata_of(design, random_slopes=random_slopes), width)
     if len(set(found.terms)) < len(found.terms):
         raise InputError("A column has the name of an interaction. Rename it without the colon.")

@@ -78,7 +78,6 @@ def read_design(
     else:
         people = columns.categories("participant", participant, rows)
         design = _by_participant(scores, labelled, people, tuple(covariates), measured)
-    _require_enough(design)
     return design
 
 
@@ -183,7 +182,7 @@ def _is_within(name: str, column: Categories, people: Categories) -> bool:
     return len(changing) > 0
 
 
-def _require_enough(design: Design) -> None:
+def require_enough(design: Design) -> None:
     cells = prod(shape_of(design.between))
     counts = np.bincount(design.groups, minlength=cells)
     if not counts.all():

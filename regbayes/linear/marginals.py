@@ -190,7 +190,7 @@ def _likely_cases(stratum: Stratum, strata: Sequence[Stratum], fit: Fit) -> Case
 
 def _pooled(always: Sequence[tuple[float, int]], if_lower: Sequence[tuple[float, int]]) -> float:
     """One variance from several sums of squares, each with its degrees of freedom."""
-    squares, df = map(sum, zip(*always, strict=True))
+    squares, df = sum(each for each, _ in always), sum(each for _, each in always)
     for own_squares, own_df in sorted(if_lower, key=lambda each: each[0] / each[1]):
         if own_squares / own_df < squares / df:
             squares, df = squares + own_squares, df + own_df

@@ -21,6 +21,8 @@ from regbayes.evidence import Evidence
 from regbayes.glossary import documented
 from regbayes.linear import columns
 from regbayes.linear.grids import log_prior, log_product, log_sum, log_width_priors, variance_grid
+from regbayes.linear.rules import ALONE, Effort, Scope, rules_for
+from regbayes.linear.strata import Fit, helmert
 from regbayes.numerics.arrays import Floats, floats
 from regbayes.numerics.distributions import gauss_rule
 from regbayes.numerics.special import LOG_2PI
@@ -35,7 +37,7 @@ class Means(NamedTuple):
 
     sizes: Floats
     values: Floats
-    df: float  # Of that sum of squares, plus the means less one.
+    df: int  # Of that sum of squares, plus the means less one.
 
 
 @documented
@@ -61,7 +63,7 @@ def bayes_factor_order(
     19.9
     """
     groups, widths = summarised_groups(sizes, means, sds), columns.prior_widths(width)
-    found = Means(groups.sizes, groups.deviations, float(groups.sizes.sum() - 1))
+    found = Means(groups.sizes, groups.deviations, int(groups.sizes.sum() - 1))
     log_bf01 = log_bf01_order(found, np.ravel(widths)).reshape(np.shape(widths))
     return Evidence(checks.converged(floats(log_bf01)))
 
@@ -92,6 +94,16 @@ def log_bf01_order(means: Means, widths: Floats) -> Floats:
     log_ordered = log_product((log_weights + log_values)[None, used], log_priors[used])[0]
     log_null = -np.log(sizes.sum()) / 2 - df / 2 * np.log1p(sizes @ values**2)
     return np.asarray(log_null - log_ordered - lgamma(count + 1))
+
+
+def log_bf01_any_order(means: Means, width: float) -> float:
+    """The one-way ANOVA, where the sizes need not be whole, nor give the degrees of freedom."""
+    contrasts = helmert(len(means.sizes)).T
+    effects, covariance = contrasts @ means.values, contrasts / means.sizes @ contrasts.T
+    fit = Fit(effects[:, None], covariance, np.zeros(len(effects), np.intp), False, 1, means.df)
+    [(rule, _)] = rules_for(fit, np.array([width]), Scope(1 / means.df), Effort(np.inf))
+    log_null = -means.df / 2 * np.log1p(effects @ np.linalg.solve(covariance, effects))
+    return float(log_null - log_sum(rule.log_terms(means.df, np.array([width]), ALONE))[0])
 
 
 class _Fitted(NamedTuple):

@@ -165,18 +165,27 @@ class Regression:
         """The predictor's own name, from any letter case."""
         return columns.named("name", name, self.terms, str.casefold)
 
-    def curve(self, widths: ArrayLike) -> dict[str, Floats]:
-        """Each predictor's ln BF01 at many widths."""
-        wanted = np.atleast_1d(columns.prior_widths(widths))
-        parts = np.array_split(wanted, 1 + len(wanted) * len(self.has) // 2**21)
-        found = np.hstack([log_bf01_terms(self._log_bf10(part), self._sides) for part in parts])
-        return dict(zip(self.terms, found, strict=True))
+    def curve(self, widths: ArrayLike, *, overall: str = "") -> dict[str, Floats]:
+        """Each predictor's ln BF01 at many widths, and `log_bf01` too if `overall` names it."""
+        wanted, found = np.atleast_1d(columns.prior_widths(widths)), []
+        for part in np.array_split(wanted, 1 + len(wanted) * len(self.has) // 2**21):
+            log_bf10 = self._log_bf10(part)
+            found.append([*log_bf01_terms(log_bf10, self._sides), self._log_bf01(log_bf10)])
+        *each, whole = np.hstack(found)
+        return dict(zip(self.terms, each, strict=True)) | ({overall: whole} if overall else {})
 
     @cached_property
     def f_tests(self) -> dict[str, FTest]:
         lacking_one = np.flatnonzero(self.has.sum(axis=1) == len(self.terms) - 1).tolist()
         found = {int(self.has[model].argmin()): self._against_full(model) for model in lacking_one}
         return {term: found[position] for position, term in enumerate(self.terms)}
+
+    @property
+    def overlaps(self) -> dict[str, float]:
+        """The share of each column's variance that the others explain. With 3 levels or more, 0."""
+        inflations = iter(self._subsets.variances[-1].tolist())
+        own = {block.name: [next(inflations) for _ in block.labels] for block in self.blocks}
+        return {name: 1 - 1 / each[0] if len(each) == 1 else 0.0 for name, each in own.items()}
 
     @property
     def full_test(self) -> FTest:

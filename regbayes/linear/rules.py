@@ -16,7 +16,7 @@ import numpy as np
 from regbayes.effects.linear_models import DEFAULT_WIDTHS
 from regbayes.linear.grids import log_prior, log_sum, variance_grid
 from regbayes.linear.strata import Fit
-from regbayes.numerics.arrays import Floats, Index
+from regbayes.numerics.arrays import Floats, Index, floats
 from regbayes.numerics.distributions import gauss_rule
 
 COVARIATE_WIDTH: Final = DEFAULT_WIDTHS["regression"]
@@ -204,7 +204,7 @@ def _blocks_at_mode(fit: Fit, width: float, cases: Cases) -> _Blocks:
         inverse = np.linalg.inv(fit.covariance + np.diag(h[fit.blocks]))
         pulls = inverse @ fit.coefficients
         shrunk = np.vdot(pulls, fit.coefficients)
-        precision = _block_sums(fit, inverse.diagonal()) / sizes
+        precision = _block_sums(fit, floats(inverse.diagonal())) / sizes
         pull = _block_sums(fit, (pulls**2).sum(axis=1))
         following = (h**2 * pull * fit.df / (error + shrunk) + typical) / (
             degrees * h * precision + 1

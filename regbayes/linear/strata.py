@@ -8,7 +8,6 @@ is the variance of the participants' own effects.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -191,7 +190,7 @@ def _condensed(table: Floats, groups: Index, sizes: Index) -> Floats:
 
 
 def _require_noise(strata: Sequence[Stratum], design: Design) -> None:
-    if sum(each.error for each in strata if not each.random) > 1e-22 * prod(design.scores.shape):
+    if sum(each.error for each in strata if not each.random) > 1e-22 * design.scores.size:
         return
     if design.within:
         term = " × ".join(factor.name for factor in design.within)

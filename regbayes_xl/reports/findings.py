@@ -145,9 +145,9 @@ def _figure(figure: figures.Figure) -> Figure:
 def _series(series: figures.Series) -> charts.Series:
     look, label = series.look, in_a_picture(series.label)
     x, y = np.asarray(series.x, dtype=float), np.asarray(series.y, dtype=float)
-    bars = (
-        {"x": ((x - series.bars[0]).tolist(), (series.bars[1] - x).tolist())} if series.bars else {}
-    )
+    bars = {}
+    if lengths := series.bar_lengths:
+        bars["y" if series.upright else "x"] = (lengths[0].tolist(), lengths[1].tolist())
     position = {"left": "l", "right": "r", "above": "t", "below": "b", None: ""}[series.tag]
     return charts.Series(
         name=label,

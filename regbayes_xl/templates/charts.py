@@ -56,7 +56,7 @@ def _series(series: Series, parts: dict[str, Fetched]) -> dict[str, object]:
             "custom": [None, *others],
         }
     if series.bars:
-        options["x_error_bars"] = {
+        options["y_error_bars" if series.upright else "x_error_bars"] = {
             "type": "custom",
             "minus_values": _cells(parts["below"]),
             "minus_data": _numbers(parts["below"]),

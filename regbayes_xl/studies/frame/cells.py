@@ -1,7 +1,7 @@
 """An outcome as named columns of cells: the stored format that workbooks fetch."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
 import numpy as np
@@ -133,7 +133,10 @@ def format_2_cells(outcome: Outcome, inputs: Mapping[str, object]) -> dict[str, 
 
 
 def _sections(outcome: Outcome) -> Named:
-    for section in outcome.findings.sections if outcome.findings else ():
+    found = outcome.findings
+    # A figure that comes later takes the place of one with its name.
+    sections = [*found.sections, *found.format_2_figures()] if found else []
+    for section in {prefix_of(each): each for each in sections}.values():
         prefix = prefix_of(section)
         yield prefix + "title", section.title
         yield from ((prefix + key, value) for key, value in _parts(section))
@@ -209,7 +212,5 @@ def figure_parts(figure: Figure) -> Named:
             yield f"{series.key}.x", series.x
             yield f"{series.key}.legend", series.label
             yield f"{series.key}.y", series.y
-        if series.bars:
-            ends: Sequence[Any] = [np.asarray(end, dtype=float) for end in series.bars]
-            yield f"{series.key}.below", series.x - ends[0]
-            yield f"{series.key}.above", ends[1] - series.x
+        if lengths := series.bar_lengths:
+            yield from zip((f"{series.key}.below", f"{series.key}.above"), lengths, strict=True)

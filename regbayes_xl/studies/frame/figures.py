@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final, Literal
 
-from regbayes.numerics.arrays import Floats
+from regbayes.numerics.arrays import Floats, floats
 from regbayes_xl.wording import capitalised
 
 Points = Sequence[float] | Floats
@@ -45,7 +45,7 @@ class Series:
 
     With `tag`, the label stands beside the first point instead of in the legend. A sheet keeps
     `room` points, by default as many as the worked example has, and thins a longer series.
-    `bars` are the two ends of a horizontal interval at each point.
+    `bars` are the two ends of an interval at each point, which is horizontal unless `upright`.
     """
 
     key: str
@@ -57,6 +57,15 @@ class Series:
     listed: bool = True
     room: int = 0
     bars: tuple[Points, Points] | None = None
+    upright: bool = False
+
+    @property
+    def bar_lengths(self) -> tuple[Floats, Floats] | None:
+        """Below each point, and above it."""
+        if not self.bars:
+            return None
+        middles = floats(self.y if self.upright else self.x)
+        return middles - floats(self.bars[0]), floats(self.bars[1]) - middles
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ Workbooks fetch these by name, so a name, once released, is never changed.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Final, Literal, NamedTuple
@@ -169,3 +169,5 @@ class Findings:
     collections: Mapping[str, Sequence[float | None] | Mapping[str, float | None]] = field(
         default_factory=dict
     )
+    # For the charts that stored workbooks have, where today's figure is of another kind.
+    format_2_figures: Callable[[], Sequence[Figure]] = list

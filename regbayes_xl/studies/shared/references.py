@@ -58,6 +58,20 @@ ROUDER_ANOVA: Final = (
     "Rouder, J. N., Morey, R. D., Speckman, P. L., & Province, J. M. (2012). Default Bayes factors "
     "for ANOVA designs. Journal of Mathematical Psychology, 56(5), 356–374."
 )
+VAN_DEN_BERGH: Final = (
+    "van den Bergh, D., Wagenmakers, E.-J., & Aust, F. (2023). Bayesian repeated-measures analysis "
+    "of variance: An updated methodology implemented in JASP. Advances in Methods and Practices in "
+    "Psychological Science, 6(2). https://doi.org/10.1177/25152459231168024"
+)
+WESTFALL: Final = (
+    "Westfall, P. H., Johnson, W. O., & Utts, J. M. (1997). A Bayesian perspective on the "
+    "Bonferroni adjustment. Biometrika, 84(2), 419–427. https://doi.org/10.1093/biomet/84.2.419"
+)
+MOREY_INTERVALS: Final = (
+    "Morey, R. D. (2008). Confidence intervals from normalized data: A correction to Cousineau "
+    "(2005). Tutorials in Quantitative Methods for Psychology, 4(2), 61–64. "
+    "https://doi.org/10.20982/tqmp.04.2.p061"
+)
 LIANG: Final = (
     "Liang, F., Paulo, R., Molina, G., Clyde, M. A., & Berger, J. O. (2008). Mixtures of g priors "
     "for Bayesian variable selection. Journal of the American Statistical Association, 103(481), "
