@@ -162,6 +162,7 @@ def summarised_groups(sizes: ArrayLike, means: ArrayLike, sds: ArrayLike) -> _Gr
     centres, spreads = checks.bounded("A mean", means), checks.not_negative("An SD", sds)
     if not counts.shape == centres.shape == spreads.shape:
         raise KindError("sizes, means and sds must be lists of the same length.")
+    checks.require((counts > 1) | (spreads == 0), "An SD", spreads, "a group of one has no SD")
     checks.count("The total size", counts.sum())
     within = np.hypot.reduce(np.sqrt(counts - 1) * spreads)
     shifted = centres - centres[counts.argmax()]

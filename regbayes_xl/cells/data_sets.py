@@ -1,15 +1,17 @@
 """How whole data sets are read: columns that pair up, raw scores and tables."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from regbayes.numerics.arrays import Floats, Index, Mask
-from regbayes_xl.cells.arguments import Argument, Layout, is_blank
+from regbayes.numerics.arrays import Floats, Index, Mask, floats
+from regbayes_xl.cells.arguments import Argument, Kind, Layout, is_blank
 from regbayes_xl.cells.named_columns import read_named
 from regbayes_xl.cells.ranges import Block, Refusal, sizes_text
+from regbayes_xl.cells.text import number_from_text
 from regbayes_xl.values import OMITTED, CellError
 
 
@@ -24,7 +26,7 @@ def read_data_sets(arguments: Sequence[Argument], blocks: Sequence[Block]) -> Da
     if layout is Layout.NAMED:
         columns_of, filled_rows = read_named(given)
         return Data({each.name: columns_of.get(each.name) for each in arguments}, filled_rows)
-    filled = [np.array([not is_blank(cell) for cell in block.cells]) for _, block in given]
+    filled = [_filled(argument, block) for argument, block in given]
     if layout is Layout.TABLE:
         [cells] = (
             each.reshape(block.shape) for each, (_, block) in zip(filled, given, strict=True)
@@ -36,16 +38,55 @@ def read_data_sets(arguments: Sequence[Argument], blocks: Sequence[Block]) -> Da
         kept = filled if layout is Layout.RAW else [np.any(filled, axis=0)] * len(given)
         rows = kept[0]
 
-    values: dict[str, Floats | None] = dict.fromkeys(argument.name for argument in arguments)
+    values: dict[str, Any] = dict.fromkeys(argument.name for argument in arguments)
     for (argument, block), own, numbers in zip(given, kept, _numbers(given, kept), strict=True):
         if layout is Layout.TABLE:
             numbers = numbers.reshape(rows.sum(), -1)
-        elif layout is Layout.RAW:
-            spaced = np.full(len(own), np.nan)
-            spaced[own] = numbers
-            numbers = spaced[0] if block.written_shape == (1, 1) else spaced
+        elif layout is Layout.RAW and argument.kind is not Kind.ANY:
+            numbers = _spaced(numbers, own, block)
         values[argument.name] = numbers
+        if argument.kind is Kind.ANY:
+            values[argument.name] = ScoresOrLabels(argument, block)
     return Data(values, np.flatnonzero(rows))
+
+
+class ScoresOrLabels(NamedTuple):
+    """A raw column, which only the formula's other arguments can tell how to read."""
+
+    argument: Argument
+    block: Block
+
+    def scores(self) -> Floats:
+        """NaN stands for a blank."""
+        argument = replace(self.argument, kind=Kind.NUMBER)
+        filled = _filled(argument, self.block)
+        return _spaced(_numbers([(argument, self.block)], [filled])[0], filled, self.block)
+
+    def labels(self) -> list[float | str | None]:
+        """As in a spreadsheet's own comparisons, letter case makes no difference."""
+        return [_label(cell) for cell in self.block.cells]
+
+
+def _label(cell: object) -> float | str | None:
+    if is_blank(cell):
+        return None
+    if isinstance(cell, int | float) and not isinstance(cell, bool):
+        return float(cell)
+    number = number_from_text(text := str(cell).strip().casefold())
+    return text if number is None else number
+
+
+def _filled(argument: Argument, block: Block) -> Mask:
+    """IF with no third argument leaves FALSE in a column, which a spreadsheet's own tests skip."""
+    skips_false = len(block.cells) > 1 and argument.kind is not Kind.ANY
+    skips_false &= argument.layout is not Layout.TABLE
+    return np.array([not (is_blank(c) or (c is False and skips_false)) for c in block.cells])
+
+
+def _spaced(numbers: Floats, filled: Mask, block: Block) -> Floats:
+    spaced = np.full(len(filled), np.nan)
+    spaced[filled] = numbers
+    return floats(spaced[0]) if block.written_shape == (1, 1) else spaced
 
 
 def _left_out(argument: Argument, block: Block) -> bool:

@@ -1,6 +1,7 @@
 """Arguments that many formulas share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -93,6 +94,17 @@ def with_effect_prior(arguments: dict[str, Any]) -> dict[str, Any]:
     """With the four arguments of EFFECT_PRIOR made into one."""
     numbers = [arguments.pop(each.name) for each in EFFECT_PRIOR]
     return {**arguments, "prior": effect_prior(*numbers)}
+
+
+@contextmanager
+def advising(advice: str, *arguments: str) -> Iterator[None]:
+    """Add to the reason why any of these arguments is refused."""
+    try:
+        yield
+    except InputError as problem:
+        if str(problem).startswith(arguments):
+            problem.args = (f"{problem} {advice}",)
+        raise
 
 
 def prior_family(word: str) -> type[Prior]:

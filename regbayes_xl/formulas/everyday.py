@@ -5,17 +5,18 @@ from typing import Any
 import numpy as np
 
 import regbayes
-from regbayes.errors import InputError
+from regbayes.errors import InputError, KindError
 from regbayes.numerics.arrays import Floats
 from regbayes.priors import Prior
 from regbayes.priors.base import with_width
 from regbayes.rates.two_rates import DEFAULT_BASELINE_SD
-from regbayes_xl.cells.arguments import Argument, Fault, Kind
+from regbayes_xl.cells.arguments import Argument, Fault, Kind, Layout
 from regbayes_xl.formulas.common import (
     BF01,
     INTERVAL,
     LEVEL,
     SIDE,
+    advising,
     make_prior,
     optional,
     prior_family,
@@ -97,6 +98,7 @@ def region(prior: str, width: Floats, **data: Any) -> tuple[Floats, ...]:
     return regbayes.verdict_region(prior=_line_prior(prior, width, None), **data)
 
 
+_IF_RAW = "For two columns of raw values, use BF_PEARSON."
 _CORRELATION = (
     Argument("r", "The Pearson correlation, strictly between -1 and 1."),
     Argument("size", "The number of pairs, at least 3.", Kind.COUNT),
@@ -108,14 +110,66 @@ _CORRELATION = (
 @formula("=BF_CORREL(0.3,83)", *_CORRELATION, outputs=BF01, log_twin=True, max_cases=50_000)
 def correlation(**arguments: Any) -> Floats:
     """BF01 for a Pearson correlation. Above 1 favours no correlation; below 1 favours one."""
-    return regbayes.bayes_factor_correlation(**arguments).log_bf01
+    with advising(_IF_RAW, "r ", "size "):
+        return regbayes.bayes_factor_correlation(**arguments).log_bf01
 
 
 @formula("=BF_CORREL_ESTIMATE(0.3,83)", *_CORRELATION, LEVEL, outputs=INTERVAL, max_cases=10_000)
 def correlation_estimate(**arguments: Any) -> tuple[Floats, ...]:
     """Three cells: the posterior median of the true correlation if there is one, and the two ends
     of its central credible interval."""
-    return regbayes.estimate_correlation(**arguments)
+    with advising(_IF_RAW, "r ", "size "):
+        return regbayes.estimate_correlation(**arguments)
+
+
+_PAIRS = tuple(
+    Argument(name, help, data_set=True, layout=Layout.RAW)
+    for name, help in (
+        ("x", "A column of values. A row with a blank is skipped."),
+        ("y", "A second column, of the same length."),
+    )
+)
+_EXAMPLE_PAIRS = "({1;2;3;4;5;6},{2.1;1.8;3.9;3.2;5.5;4.9})"
+
+
+def _pearson(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    if np.shape(x) != np.shape(y) or not np.ndim(x):
+        raise KindError(
+            "x and y must be columns of the same length, with a pair in each row. For a reported "
+            "r, use BF_CORREL."
+        )
+    found = regbayes.correlations([x, y])
+    if found.size[0] < 3:
+        raise InputError("A correlation needs at least 3 rows that have both values.")
+    if np.isnan(found.coefficient[0]):
+        raise InputError("A column does not vary, so there is no correlation.")
+    if not found.testable[0]:
+        raise InputError("The points lie on one straight line, so the evidence has no limit.")
+    return found.coefficient[0], found.size[0]
+
+
+@formula(
+    f"=BF_PEARSON{_EXAMPLE_PAIRS}",
+    *(*_PAIRS, *_CORRELATION[2:]),
+    outputs=BF01,
+    log_twin=True,
+    max_cases=50_000,
+)
+def pearson(x: Floats, y: Floats, **prior: Any) -> Floats:
+    """BF_CORREL from two columns of raw values. Above 1 favours no correlation; below 1 favours
+    one."""
+    return regbayes.bayes_factor_correlation(*_pearson(x, y), **prior).log_bf01
+
+
+@formula(
+    f"=BF_PEARSON_ESTIMATE{_EXAMPLE_PAIRS}",
+    *(*_PAIRS, *_CORRELATION[2:], LEVEL),
+    outputs=INTERVAL,
+    max_cases=10_000,
+)
+def pearson_estimate(x: Floats, y: Floats, **prior: Any) -> tuple[Floats, ...]:
+    """Three cells: BF_CORREL_ESTIMATE from two columns of raw values."""
+    return regbayes.estimate_correlation(*_pearson(x, y), **prior)
 
 
 MAX_SPARSE_AB = 2500

@@ -8,7 +8,7 @@ from regbayes.effects.linear_models import DEFAULT_WIDTHS, MAX_ANOVA_GROUPS
 from regbayes.linear.order import MAX_ORDERED
 from regbayes.numerics.arrays import Floats
 from regbayes_xl.cells.arguments import Argument, Kind
-from regbayes_xl.formulas.common import BF01, INTERVAL, LEVEL, choice, optional
+from regbayes_xl.formulas.common import BF01, INTERVAL, LEVEL, advising, choice, optional
 from regbayes_xl.formulas.registry import formula
 
 _MODEL = (
@@ -44,6 +44,10 @@ REGRESSION_WIDTH = optional(
     "width", "The scale of the prior on the standardised slopes.", DEFAULT_WIDTHS["regression"]
 )
 _EXAMPLE = "{10;10;10},{5.03;4.66;5.53},{0.58;0.79;0.44}"
+_IF_RAW = (
+    "Give each group's size, mean and SD. For raw scores, use BF_TERM on a column of scores and a "
+    "column of groups."
+)
 _MAX_TESTS, _MAX_ESTIMATES = 50_000, 1000
 
 
@@ -85,7 +89,8 @@ def regression_estimate(**arguments: Any) -> tuple[Floats, ...]:
 def anova(**arguments: Any) -> Floats:
     """BF01 for a one-way ANOVA, balanced or not. Above 1 favours equal means; below 1 favours a
     difference."""
-    return regbayes.bayes_factor_anova(**arguments).log_bf01
+    with advising(_IF_RAW, "A size", "An SD"):
+        return regbayes.bayes_factor_anova(**arguments).log_bf01
 
 
 @formula(
@@ -109,7 +114,8 @@ def order(**arguments: Any) -> Floats:
 def anova_estimate(**arguments: Any) -> tuple[Floats, ...]:
     """Three cells: the posterior median of the share of variance between the groups (η²), and its
     central credible interval, under a flat prior on Cohen's f."""
-    return regbayes.estimate_anova(**arguments)
+    with advising(_IF_RAW, "A size", "An SD"):
+        return regbayes.estimate_anova(**arguments)
 
 
 @formula(

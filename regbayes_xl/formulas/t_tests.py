@@ -1,5 +1,7 @@
 """t tests."""
 
+import math
+from collections.abc import Sized
 from typing import Any
 
 import numpy as np
@@ -9,8 +11,10 @@ from regbayes import checks
 from regbayes.effects.raw_scores import TStatistic
 from regbayes.effects.welch import VARIANCES
 from regbayes.errors import KindError
-from regbayes.numerics.arrays import Floats
+from regbayes.numerics.arrays import Floats, floats
 from regbayes_xl.cells.arguments import Argument, Kind, Layout
+from regbayes_xl.cells.data_sets import ScoresOrLabels
+from regbayes_xl.cells.ranges import Refusal
 from regbayes_xl.formulas.common import (
     BF01,
     EFFECT_PRIOR,
@@ -24,6 +28,7 @@ from regbayes_xl.formulas.common import (
     with_effect_prior,
 )
 from regbayes_xl.formulas.registry import formula
+from regbayes_xl.values import CellError
 
 _T = Argument("t", "The t statistic.")
 _SIZES = (
@@ -39,18 +44,28 @@ _MARGINS = (
     Argument("low", "The smallest standardised effect that counts as null. -1E+50 is no limit."),
     Argument("high", "The largest standardised effect that counts as null. 1E+50 is no limit."),
 )
-_DESIGNS = ("independent", "paired")
+_DESIGNS = ("independent", "paired", "grouped")
 SCORES = (
     Argument("x", "A column of scores. Blanks are skipped.", data_set=True, layout=Layout.RAW),
     Argument(
         "y",
-        "A second column of scores, or one number to test x against (0 if left out).",
+        "A second column of scores, a column of two groups' labels, or one number to test x "
+        "against (0 if left out).",
+        Kind.ANY,
         optional=True,
         data_set=True,
         layout=Layout.RAW,
     ),
-    choice("design", f"How two columns are related: {quoted(_DESIGNS)}.", "independent"),
+    Argument(
+        "design",
+        'Two columns of scores are "independent" (the default) or "paired". With "grouped", y '
+        "holds labels, and the group whose label sorts first is tested against the other.",
+        Kind.WORD,
+        optional=True,
+        default="",
+    ),
 )
+_IF_LABELS = 'If y holds the groups of the scores in x, give the design "grouped".'
 _MAX_TESTS, _MAX_ESTIMATES = 20_000, 10_000
 
 
@@ -99,22 +114,61 @@ def t_interval(
     return regbayes.bayes_factor_t_interval(t, low, high, size1, size2, prior=belief).log_bf01
 
 
-def samples(x: Floats, y: Floats | None, design: str) -> dict[str, Any]:
+def samples(x: Floats, y: ScoresOrLabels | None, design: str) -> dict[str, Any]:
     """`SCORES` as the arguments of `t_statistic`, or of a test of ranks. NaN stands for a blank."""
-    paired, x = checks.word("design", design, _DESIGNS) == "paired", np.atleast_1d(x)
-    if y is None or not y.ndim:
-        return {"x": x[~np.isnan(x)], "y": 0.0 if y is None else y}
-    if not paired:
-        return {"x": x[~np.isnan(x)], "y": y[~np.isnan(y)]}
+    word, x = checks.word("design", design or "independent", _DESIGNS), np.atleast_1d(x)
+    if word == "grouped":
+        return _grouped(x, y.labels() if y else [])
+    try:
+        other = y.scores() if y else floats(0)
+    except Refusal as refusal:
+        if design or refusal.fault.error is not CellError.VALUE:
+            raise
+        raise KindError(f"{refusal.fault.reason} {_IF_LABELS}") from None
+    if not other.ndim:
+        return {"x": x[~np.isnan(x)], "y": other}
+    if word == "paired":
+        _require_rows_that_match(x, other, "Paired columns", "a pair")
+        whole = ~np.isnan(x) & ~np.isnan(other)
+        return {"x": x[whole], "y": other[whole], "paired": True}
+    first, second = x[~np.isnan(x)], other[~np.isnan(other)]
+    if not design:
+        _refuse_codes(first, second)
+    return {"x": first, "y": second}
+
+
+def _require_rows_that_match(x: Sized, y: Sized, columns: str, row: str) -> None:
     if len(x) != len(y):
+        raise KindError(f"{columns} must be ranges of the same length, with {row} in each row.")
+
+
+def _refuse_codes(x: Floats, y: Floats) -> None:
+    def looks_like_codes(codes: Floats, scores: Floats) -> bool:
+        return len(codes) > 3 and len(np.unique(codes)) == 2 and len(np.unique(scores)) > 2
+
+    otherwise = 'If both are scores, give "independent" or "paired".'
+    if looks_like_codes(y, x):
+        raise KindError(f"y has only two values, as group codes do. {_IF_LABELS} {otherwise}")
+    if looks_like_codes(x, y):
         raise KindError(
-            "Paired columns must be ranges of the same length, with a pair in each row."
+            "x has only two values, as group codes do. If so, put the scores first and the codes "
+            f'second, and give the design "grouped". {otherwise}'
         )
-    whole = ~np.isnan(x) & ~np.isnan(y)
-    return {"x": x[whole], "y": y[whole], "paired": True}
 
 
-def _statistic(x: Floats, y: Floats | None, design: str) -> TStatistic:
+def _grouped(x: Floats, labels: list[float | str | None]) -> dict[str, Any]:
+    _require_rows_that_match(x, labels, "The scores and their groups", "a score and its group")
+    rows = [row for row in zip(labels, x.tolist(), strict=True) if not math.isnan(row[1])]
+    named = {label for label, _ in rows if label is not None}
+    if len(named) != 2:
+        more = " For more groups, use BF_TERM." if len(named) > 2 else ""
+        raise KindError(f"y must hold two groups' labels, but has {len(named):,}.{more}")
+    groups = sorted(named, key=lambda label: (isinstance(label, str), label))
+    first, second = (floats([score for label, score in rows if label == own]) for own in groups)
+    return {"x": first, "y": second}
+
+
+def _statistic(x: Floats, y: ScoresOrLabels | None, design: str) -> TStatistic:
     return regbayes.t_statistic(**samples(x, y, design))
 
 
@@ -125,7 +179,9 @@ def _statistic(x: Floats, y: Floats | None, design: str) -> TStatistic:
     log_twin=True,
     max_cases=_MAX_TESTS,
 )
-def from_scores(x: Floats, y: Floats | None, design: str, side: str, **prior: Any) -> Floats:
+def from_scores(
+    x: Floats, y: ScoresOrLabels | None, design: str, side: str, **prior: Any
+) -> Floats:
     """BF_T from raw scores, with equal variances: see BF_WELCH. Above 1 favours no effect; below 1
     favours an effect. The side "greater" means that x is the higher."""
     belief = effect_prior(**prior)
@@ -139,7 +195,7 @@ def from_scores(x: Floats, y: Floats | None, design: str, side: str, **prior: An
     max_cases=_MAX_ESTIMATES,
 )
 def estimate_from_scores(
-    x: Floats, y: Floats | None, design: str, side: str, level: Floats, **prior: Any
+    x: Floats, y: ScoresOrLabels | None, design: str, side: str, level: Floats, **prior: Any
 ) -> tuple[Floats, ...]:
     """Three cells: BF_T_ESTIMATE from raw scores. For pairs, the effect is in standard deviations
     of their differences."""
@@ -152,7 +208,7 @@ def estimate_from_scores(
     *SCORES,
     outputs=("t", "size1", "size2"),
 )
-def statistic(x: Floats, y: Floats | None, design: str) -> tuple[float, ...]:
+def statistic(x: Floats, y: ScoresOrLabels | None, design: str) -> tuple[float, ...]:
     """Three cells: Student's t for x less y, and the two sizes that BF_T and BF_T_INTERVAL take."""
     return tuple(map(float, _statistic(x, y, design)))
 

@@ -190,7 +190,7 @@ def _groups(draw, most):
     sizes[0] += 1
     base, spread = draw.choice([0, draw.signed(1, 1e6)]), draw.choice([0, draw.size(1e-3, 100)])
     means = [unit * (base + draw.gauss(0, spread + size**-0.5)) for size in sizes]
-    return sizes, means, [unit * draw.size(0.5, 2) for _ in sizes]
+    return sizes, means, [unit * draw.size(0.5, 2) * min(size - 1, 1) for size in sizes]
 
 
 @comparison("LOGBF_ANOVA", 1e-8, 500, 6)
