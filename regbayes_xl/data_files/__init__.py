@@ -17,8 +17,8 @@ from regbayes_xl.data_files.workbooks import HIDDEN_ROWS, sheet_grid
 from regbayes_xl.problems import UserError
 from regbayes_xl.progress import step
 from regbayes_xl.tidy import Choices, Codebook, Option, Shape
-from regbayes_xl.tidy.layout import find_layout
-from regbayes_xl.tidy.splitting import split_lines
+from regbayes_xl.tidy.reading.layout import ReadAs, find_layout
+from regbayes_xl.tidy.reading.splitting import split_lines
 from regbayes_xl.values import Grid
 from regbayes_xl.workbook.package import MEGABYTE, read_file
 
@@ -37,15 +37,16 @@ class DataFile(NamedTuple):
 
 
 def read_data(
-    paths: Sequence[Path], shape: Shape[Any], choices: Choices, sheet: str | None = None
+    paths: Sequence[Path], shape: Shape[Any] | None, choices: Choices, sheet: str | None = None
 ) -> DataFile:
     """One file; or a folder or several files, with one participant in each.
 
-    `shape` and `choices` tell which sheet holds the table, and which separator parts it.
+    Of the `shape`, it matters only whether it reads prose.
     """
+    read_as = shape.read_as(choices) if shape else ReadAs()
 
     def read(path: Path) -> DataFile:
-        return _read_file(path, shape, choices, sheet)
+        return _read_file(path, read_as, choices, sheet)
 
     # The collector would search a million new rows again and again, and find nothing.
     was_collecting = gc.isenabled()
@@ -58,27 +59,27 @@ def read_data(
             raise UserError(
                 f"The files add up to more than the limit of {FILE_LIMIT // MEGABYTE} MB."
             )
-        return DataFile(*stacked(files, read, lambda grid: find_layout(grid, shape.form, choices)))
+        return DataFile(*stacked(files, read, lambda grid: find_layout(grid, read_as)))
     finally:
         if was_collecting:
             gc.enable()
 
 
-def _read_file(path: Path, shape: Shape[Any], choices: Choices, sheet: str | None) -> DataFile:
+def _read_file(path: Path, read_as: ReadAs, choices: Choices, sheet: str | None) -> DataFile:
     step(f"Reading {path.name}")
     data = read_file(path, FILE_LIMIT)
     kind = format_of(data, path.name)
     if kind is Format.XLSX:
-        return DataFile(*sheet_grid(data, path.name, shape.form, choices, sheet))
+        return DataFile(*sheet_grid(data, path.name, read_as, choices, sheet))
     if kind in (Format.XLS, Format.XLSB, Format.ODS):
-        return DataFile(stored_grid(data, path.name, kind, shape.form, choices, sheet), Codebook())
+        return DataFile(stored_grid(data, path.name, kind, read_as, sheet), Codebook())
     if sheet is not None:
         raise UserError(f"{path.name} is not a workbook, so it has no sheet to choose.")
     if kind is not Format.TEXT:
         return DataFile(*labelled_grid(data, path.name, kind))
     lines = _Lines(data, path.name)
     del data
-    return DataFile(split_lines(lines, shape.form, choices), Codebook())
+    return DataFile(split_lines(lines, read_as), Codebook())
 
 
 class _Lines:

@@ -9,9 +9,9 @@ from regbayes_xl.data_files.formats import ENDINGS
 from regbayes_xl.data_files.grids import require_room, squared
 from regbayes_xl.problems import UserError
 from regbayes_xl.tidy import Codebook, Variable
-from regbayes_xl.tidy.layout import Layout, is_blank
-from regbayes_xl.tidy.opening import HIDDEN_MARK
-from regbayes_xl.tidy.text import in_order, listing, text_of
+from regbayes_xl.tidy.reading.layout import Layout, is_blank
+from regbayes_xl.tidy.reading.other_rows import HIDDEN_MARK
+from regbayes_xl.tidy.reading.text import in_order, listing, text_of
 from regbayes_xl.values import Cell, Grid
 
 PARTICIPANT: Final = "participant"

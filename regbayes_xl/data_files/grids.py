@@ -6,7 +6,7 @@ from datetime import datetime, time
 from typing import Any
 
 from regbayes_xl.problems import UserError
-from regbayes_xl.tidy.splitting import CELL_LIMIT
+from regbayes_xl.tidy.reading.splitting import CELL_LIMIT
 from regbayes_xl.values import Cell, CellError, Grid
 
 

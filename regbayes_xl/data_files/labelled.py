@@ -10,8 +10,8 @@ from regbayes_xl.data_files.formats import Format, damaged
 from regbayes_xl.data_files.grids import as_cell, require_room
 from regbayes_xl.problems import UserError
 from regbayes_xl.tidy import Codebook, Variable
-from regbayes_xl.tidy.splitting import CELL_LIMIT
-from regbayes_xl.tidy.text import text_of
+from regbayes_xl.tidy.reading.splitting import CELL_LIMIT
+from regbayes_xl.tidy.reading.text import text_of
 from regbayes_xl.values import Cell, Grid
 
 # A longer label is a question's wording, which would not do as a name in a sentence.

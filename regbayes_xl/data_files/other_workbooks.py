@@ -15,8 +15,7 @@ from regbayes_xl.data_files.formats import Format, damaged
 from regbayes_xl.data_files.grids import as_cell, require_room, squared
 from regbayes_xl.data_files.workbooks import ERRORS, UNPACKED_LIMIT, chosen_sheet
 from regbayes_xl.problems import UserError
-from regbayes_xl.tidy.choices import Choices
-from regbayes_xl.tidy.layout import SAMPLE_ROWS, Form
+from regbayes_xl.tidy.reading.layout import SAMPLE_ROWS, ReadAs
 from regbayes_xl.values import Cell, CellError, Grid
 from regbayes_xl.workbook.package import open_archive, reporting_damage
 
@@ -26,9 +25,7 @@ _VALUE_TYPE: Final = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-ty
 _XLSB_EXTENT: Final = re.compile(rb"\x94\x01\x10(.{16})", re.DOTALL)
 
 
-def stored_grid(
-    data: bytes, name: str, kind: Format, form: Form, choices: Choices, wanted: str | None
-) -> Grid:
+def stored_grid(data: bytes, name: str, kind: Format, read_as: ReadAs, wanted: str | None) -> Grid:
     if kind is not Format.XLS:
         _require_modest_size(data, name, kind)
     with _reporting_failure(name, kind):
@@ -48,9 +45,7 @@ def stored_grid(
         if not visible:
             raise damaged(name, kind)
         grid = rows(
-            chosen_sheet(
-                visible, lambda title: rows(title, SAMPLE_ROWS), name, form, choices, wanted
-            )
+            chosen_sheet(visible, lambda title: rows(title, SAMPLE_ROWS), name, read_as, wanted)
         )
     if not grid:
         raise UserError(f"{name} is empty.")

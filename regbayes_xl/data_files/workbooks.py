@@ -16,13 +16,19 @@ from regbayes_xl.problems import UserError
 from regbayes_xl.progress import step
 from regbayes_xl.tidy import Codebook, Variable
 from regbayes_xl.tidy.choices import Answer, Choices, Option, Question, setting
-from regbayes_xl.tidy.layout import SAMPLE_ROWS, Form, find_layout, is_blank, is_number
-from regbayes_xl.tidy.opening import HIDDEN_MARK
-from regbayes_xl.tidy.text import listing, row_list
+from regbayes_xl.tidy.reading.layout import SAMPLE_ROWS, ReadAs, find_layout, is_blank, is_number
+from regbayes_xl.tidy.reading.other_rows import HIDDEN_MARK
+from regbayes_xl.tidy.reading.text import listing, row_list
 from regbayes_xl.values import SHEET_COLUMNS, SHEET_ROWS, Cell, CellError, Grid
 from regbayes_xl.workbook.addresses import Area, parse_area
 from regbayes_xl.workbook.engine import Calculated, Unevaluable, recalculate
-from regbayes_xl.workbook.package import MEGABYTE, open_archive, remove, reporting_damage
+from regbayes_xl.workbook.package import (
+    MEGABYTE,
+    local_name,
+    open_archive,
+    remove,
+    reporting_damage,
+)
 
 UNPACKED_LIMIT: Final = 300 * MEGABYTE
 HIDDEN_ROWS: Final = Option(
@@ -36,7 +42,7 @@ ERRORS: Final = {error.value: error for error in CellError}
 
 
 def sheet_grid(
-    data: bytes, name: str, form: Form, choices: Choices, wanted: str | None
+    data: bytes, name: str, read_as: ReadAs, choices: Choices, wanted: str | None
 ) -> tuple[Grid, Codebook]:
     open_archive(data, name, UNPACKED_LIMIT).close()
     # openpyxl warns of each feature that it would lose on saving, and nothing is saved.
@@ -48,13 +54,13 @@ def sheet_grid(
             return squared(islice(_rows(book[title], calculated), SAMPLE_ROWS))
 
         visible = {sheet.title: sheet.sheet_state == "visible" for sheet in book.worksheets}
-        sheet = book[chosen_sheet(visible, top, name, form, choices, wanted)]
+        sheet = book[chosen_sheet(visible, top, name, read_as, wanted)]
         grid = squared(_rows(sheet, calculated))
         rows, columns = _hidden(sheet)
         hidden = [row for row in rows if row <= len(grid)]
     if all(map(is_blank, grid)):
         raise UserError(f"{name} is empty.")
-    start = find_layout(grid, form, choices).start
+    start = find_layout(grid, read_as).start
     if hidden := [row for row in hidden if row > start and not is_blank(grid[row - 1])]:
         _settle_hidden(grid, hidden, choices)
     # As a label, a hidden column is never chosen unasked.
@@ -66,8 +72,7 @@ def chosen_sheet(
     sheets: Mapping[str, bool],
     top_of: Callable[[str], Grid],
     name: str,
-    form: Form,
-    choices: Choices,
+    read_as: ReadAs,
     wanted: str | None,
 ) -> str:
     """`sheets` says of each title whether it is visible, and `top_of` gives its first rows."""
@@ -81,7 +86,7 @@ def chosen_sheet(
 
     def likeness(title: str) -> int:
         top = top_of(title)
-        layout = find_layout(top, form, choices)
+        layout = find_layout(top, read_as)
         body = [row for row in top[layout.start :] if not is_blank(row)]
         if not body:
             return 0
@@ -141,10 +146,10 @@ def _hidden(sheet: Any) -> tuple[list[int], list[int]]:
     with sheet._get_source() as source:
         for _, line in etree.iterparse(source, tag=("{*}row", "{*}col"), resolve_entities=False):
             is_hidden = line.get("hidden") in ("1", "true")
-            if line.tag.endswith("col"):
+            if local_name(line) == "col":
                 if is_hidden:
                     columns += range(
-                        int(line.get("min")), min(int(line.get("max")), SHEET_COLUMNS) + 1
+                        int(line.attrib["min"]), min(int(line.attrib["max"]), SHEET_COLUMNS) + 1
                     )
                 continue
             number = int(line.get("r") or number + 1)

@@ -8,7 +8,7 @@ from regbayes_xl.values import Cell
 
 # The table rules load on first use, so that other formulas do not wait for them.
 if TYPE_CHECKING:
-    from regbayes_xl.tidy.results import Printed
+    from regbayes_xl.tidy.printed.results import Printed
 
 _MAX_CASES: Final = 200_000
 _SEVERAL: Final = "More than one result"
@@ -21,8 +21,8 @@ def _or_empty(values: list[float | None]) -> Column:
 
 
 def _only_p(cell: Cell) -> tuple[float | None, str]:
-    from regbayes_xl.tidy.prose import read_printed
-    from regbayes_xl.tidy.results import Status
+    from regbayes_xl.tidy.printed.prose import read_printed
+    from regbayes_xl.tidy.printed.results import Status
 
     found = [each for each in read_printed(cell) if each.status is not Status.NO_P]
     p, status = (found[0].p, found[0].status) if len(found) == 1 else (None, Status.UNREADABLE)
@@ -61,8 +61,8 @@ def _row(entry: "Printed") -> list[float | str | None]:
 def read_result(printed: list[Cell]) -> tuple[Column, ...]:
     """Reads a test's result as printed, and recomputes p, allowing for rounding. It is two-tailed
     unless the text says one-tailed. What is not printed is empty text."""
-    from regbayes_xl.tidy.prose import read_printed
-    from regbayes_xl.tidy.results import with_p_ranges
+    from regbayes_xl.tidy.printed.prose import read_printed
+    from regbayes_xl.tidy.printed.results import with_p_ranges
 
     found = [read_printed(cell) for cell in printed]
     entries = with_p_ranges([each[0] for each in found])

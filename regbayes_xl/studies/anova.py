@@ -3,6 +3,7 @@
 from functools import partial
 
 import regbayes
+from regbayes.numerics.arrays import floats
 from regbayes_xl import tidy
 from regbayes_xl.problems import UserError
 from regbayes_xl.studies.frame.findings import Findings
@@ -21,8 +22,16 @@ _MOST_LABELS = 16
 
 
 def analyse(given: Given) -> Findings:
-    width, table = given[WIDTH], given.table(tidy.GROUP_SUMMARIES)
-    names, sizes, means, sds = table.names, table.sizes, table.means, table.sds
+    width, table = given[WIDTH], given.table(tidy.FACTORIAL)
+    if len(table.factors) > 1 or table.participant or table.covariates:
+        raise UserError("This release has no factorial or repeated-measures ANOVA, nor ANCOVA.")
+    names, codes, scores = table.factors[0].levels, table.factors[0].codes, None
+    if isinstance(table.score, tidy.Summaries):
+        sizes, means, sds = table.score
+    else:
+        scores = [table.score[codes == level] for level in range(len(names))]
+        rows = [(len(x), x.mean(), x.std(ddof=1) if len(x) > 1 else 0) for x in scores]
+        sizes, means, sds = floats(rows).T
     total = float(sizes.sum())
     if len(names) < 2 or total <= len(names):
         raise UserError("An ANOVA needs at least 2 groups, and more scores than groups.")
@@ -32,7 +41,7 @@ def analyse(given: Given) -> Findings:
         )
     f, effect_df, error_df = map(float, regbayes.f_statistic(sizes, means, sds))
     evidence = partial(regbayes.bayes_factor_anova, sizes, means, sds)
-    samples = Samples(names, sizes, means, sds, table.scores)
+    samples = Samples(names, sizes, means, sds, scores)
     lowest, highest = (
         f"{samples.number(means[at])} in {quoted(names[at])}"
         for at in (means.argmin(), means.argmax())
@@ -41,7 +50,7 @@ def analyse(given: Given) -> Findings:
     if means.min() == means.max():
         seen = f"were all {samples.number(means[0])}"
     groups = [f"The group {quoted(name)}" for name in names]
-    outliers = outlier_warning(groups, table.scores, "ANOVA") if table.scores else ""
+    outliers = outlier_warning(groups, scores, "ANOVA") if scores else ""
     return f_tested(given, (f, effect_df, error_df), ANOVA, width, evidence).findings(
         f"The {len(names):,} means {seen}",
         f"{counted(total, 'score')} in {len(names):,} independent groups",
@@ -71,5 +80,5 @@ STUDY = Study(
         "the dried weights of plants under three conditions (Dobson, 1983).",
         table=[("Group", "Weight"), *((name, x) for name, each in _WEIGHTS.items() for x in each)],
     ),
-    tidy.GROUP_SUMMARIES,
+    tidy.FACTORIAL,
 )

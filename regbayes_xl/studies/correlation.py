@@ -22,8 +22,14 @@ WIDTH = Input(
 
 
 def analyse(given: Given) -> Findings:
-    side, width, table = Side(given[SIDE]), given[WIDTH], given.table(tidy.PAIRS)
-    x, y, names = table.x, table.y, [quoted(name) for name in table.names]
+    side, width, table = Side(given[SIDE]), given[WIDTH], given.table(tidy.MEASURES)
+    if table.y is None or len(table.xs) > 1:
+        raise UserError("This release has no matrix of correlations. Choose one x and one y.")
+    x, y, names = (
+        table.xs[0].values,
+        table.y.values,
+        [quoted(table.xs[0].name), quoted(table.y.name)],
+    )
     if len(x) < 3:
         raise UserError(f"A correlation needs at least 3 pairs, and the table has {len(x)}.")
     for name, column in zip(names, (x, y), strict=True):
@@ -39,14 +45,14 @@ def analyse(given: Given) -> Findings:
         f"The correlation of {names[0]} with {names[1]} was {sign_word(r)}",
         counted(len(x), "pair") + " of values",
         [BF_CORREL],
-        sections=[_scatter(table, r)],
+        sections=[_scatter(table.xs[0], table.y, r)],
         warnings=[outlier_warning([f"The column {name}" for name in names], [x, y], "test")],
         values={"correlation": r, "pairs": len(x)},
     )
 
 
-def _scatter(table: tidy.Pairs, r: float) -> Figure:
-    x, y, (across, up) = table.x, table.y, table.names
+def _scatter(first: tidy.Measure, second: tidy.Measure, r: float) -> Figure:
+    (across, _, x), (up, _, y) = first, second
     ends, order = np.array([x.min(), x.max()]), np.argsort(x)[even_sample(len(x))]
     line = y.mean() + r * y.std() / x.std() * (ends - x.mean())
     series = [
@@ -78,5 +84,5 @@ STUDY = Study(
         "the first of Anscombe's (1973) four made-up data sets.",
         table=[("x", "y"), *zip(_X, _Y, strict=True)],
     ),
-    tidy.PAIRS,
+    tidy.MEASURES,
 )

@@ -1,34 +1,54 @@
-"""What a table's rows and columns mean. One set of rules reads a pasted table and a file."""
+"""What a table's rows and columns mean. One set of rules reads a pasted table and a file.
 
-from regbayes_xl.tidy.categories import CATEGORIES, Categories
-from regbayes_xl.tidy.choices import Account, Answer, Ask, Choices, Option, Question, Role
+`reading/` makes a data set of a grid. `slots/` fills an analysis's slots from it, or asks. The
+analyses declare their slots in `designs/`, `meta/` and `printed/`.
+"""
+
+from regbayes_xl.tidy.choices import Account, Answer, Ask, Choices, Option, Question
 from regbayes_xl.tidy.codebook import KINDS, Codebook, Variable
-from regbayes_xl.tidy.counts import (
-    COUNT_LOG,
-    COUNT_ROWS,
-    TWO_GROUP_COUNTS,
+from regbayes_xl.tidy.data import (
+    Categories,
     CountLog,
     CountRows,
+    Effects,
+    Factor,
+    Factorial,
+    Measure,
+    Measures,
+    Predictors,
+    Scores,
+    Summaries,
     TwoGroupCounts,
 )
-from regbayes_xl.tidy.data import Factor, Factorial, Measure, Measures, Predictors, Summaries
-from regbayes_xl.tidy.describing import Described, describe
-from regbayes_xl.tidy.effects import EFFECTS, Effects
-from regbayes_xl.tidy.group_summaries import GROUP_SUMMARIES, GroupSummaries
-from regbayes_xl.tidy.pairs import PAIRS, Pairs
-from regbayes_xl.tidy.printed import PRINTED_RESULTS, PrintedResults
-from regbayes_xl.tidy.results import Design, Printed, Statistic, Status
-from regbayes_xl.tidy.scores import SCORES, Scores
-from regbayes_xl.tidy.shape import Shape, headers, values_under
+from regbayes_xl.tidy.designs.categories import CATEGORIES
+from regbayes_xl.tidy.designs.counts import COUNT_LOG, COUNT_ROWS
+from regbayes_xl.tidy.designs.factorial import FACTORIAL
+from regbayes_xl.tidy.designs.measures import MEASURES, PREDICTORS
+from regbayes_xl.tidy.designs.scores import SCORES
+from regbayes_xl.tidy.designs.two_rates import TWO_GROUP_COUNTS
+from regbayes_xl.tidy.meta.studies import EFFECTS
+from regbayes_xl.tidy.printed.entries import PRINTED_RESULTS, PrintedResults
+from regbayes_xl.tidy.printed.results import Design, Printed, Statistic, Status
+from regbayes_xl.tidy.slots.describing import (
+    Described,
+    describe,
+    header_of,
+    headers,
+    slots_for,
+    values_under,
+)
+from regbayes_xl.tidy.slots.roles import Role
+from regbayes_xl.tidy.slots.shape import Shape
 
 __all__ = [
     "CATEGORIES",
     "COUNT_LOG",
     "COUNT_ROWS",
     "EFFECTS",
-    "GROUP_SUMMARIES",
+    "FACTORIAL",
     "KINDS",
-    "PAIRS",
+    "MEASURES",
+    "PREDICTORS",
     "PRINTED_RESULTS",
     "SCORES",
     "TWO_GROUP_COUNTS",
@@ -45,11 +65,9 @@ __all__ = [
     "Effects",
     "Factor",
     "Factorial",
-    "GroupSummaries",
     "Measure",
     "Measures",
     "Option",
-    "Pairs",
     "Predictors",
     "Printed",
     "PrintedResults",
@@ -63,6 +81,8 @@ __all__ = [
     "TwoGroupCounts",
     "Variable",
     "describe",
+    "header_of",
     "headers",
+    "slots_for",
     "values_under",
 ]

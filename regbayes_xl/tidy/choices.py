@@ -1,37 +1,16 @@
-"""What a user can say about a table, and what the table rules say back."""
+"""What a user states about one analysis of a table, and what they are asked or told in return."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Final, Literal, NamedTuple
 
 from regbayes_xl.problems import UserError
-
-
-@dataclass(frozen=True)
-class Role:
-    """A part that a column can play. `headers` are its usual names, the likeliest first.
-
-    `endings` are the last words of names that programs make up, such as key_resp.corr.
-    """
-
-    name: str
-    label: str
-    headers: tuple[str, ...] = ()
-    kind: Literal["label", "count", "number", "text"] = "label"
-    endings: tuple[str, ...] = ()
-    several: bool = False
-
-    @property
-    def words(self) -> str:
-        """The label, for the middle of a sentence."""
-        short = re.split(r" \(|,| as ", self.label)[0]
-        return short if re.match("[A-Z]{2}", short) else short.lower()
+from regbayes_xl.tidy.codebook import Codebook
 
 
 @dataclass(frozen=True)
 class Option:
-    """A setting of the table rules. With no `words`, it takes free text or a number."""
+    """A setting that says how a table is meant. With no `words`, it takes text or a number."""
 
     name: str
     label: str
@@ -41,14 +20,15 @@ class Option:
 
 @dataclass(frozen=True)
 class Choices:
-    """A column is given by its header, or by its place as in "#3". Blank choices are none.
+    """`columns` holds, by role, a header, a place such as "#3", or a list of those.
 
-    A row is kept if, for each column in `where`, it holds one of the values given.
+    `where` holds filters such as "rt>200". Whatever is blank is not stated.
     """
 
-    columns: Mapping[str, str] = field(default_factory=dict)
-    where: Sequence[tuple[str, str]] = ()
+    columns: Mapping[str, str | Sequence[str]] = field(default_factory=dict)
+    where: Sequence[str] = ()
     options: Mapping[str, str] = field(default_factory=dict)
+    codebook: Codebook = field(default_factory=Codebook)
 
     def option(self, option: Option) -> str:
         value = self.options.get(option.name, "").strip()
@@ -62,7 +42,7 @@ class Choices:
 
 @dataclass(frozen=True)
 class Answer:
-    """On the command line, it is `--{kind} {statement}`. A filter or a sheet may have no `name`."""
+    """On the command line, it is `--{kind} {statement}`. A filter or a sheet has no `name`."""
 
     kind: Literal["column", "where", "set", "missing", "sheet"]
     name: str
@@ -108,15 +88,7 @@ def setting(option: Option, value: str, meaning: str) -> Answer:
 
 
 DOUBTFUL: Final = Option(
-    "doubtful_rows",
-    "Doubtful rows",
-    "What to do with rows that may not be data, such as totals, practice or fixation screens.",
-    ("skip", "keep"),
+    "doubtful_rows", "Doubtful rows", "Rows that may be totals.", ("skip", "keep")
 )
-DECIMAL: Final = Option(
-    "decimal", "Decimal mark", "Settles text such as 1,250 or 1.250.", ("point", "comma")
-)
-HIT: Final = Option("hit", "Word for a hit", "The outcome that is a hit. All others are misses.")
-FIRST_GROUP: Final = Option(
-    "first_group", "First group", "A difference is the first group minus the second."
-)
+DECIMAL: Final = Option("decimal", "Decimal mark", "Settles 1,250 or 1.250.", ("point", "comma"))
+FIRST_ROW: Final = Option("first_row", "First row is", "If it could be either.", ("header", "data"))

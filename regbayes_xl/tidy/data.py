@@ -1,10 +1,12 @@
 """What each kind of analysis is given, once its table has been read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from regbayes.numerics.arrays import Floats, Index
 from regbayes_xl.tidy.choices import Account
+from regbayes_xl.tidy.reading.column import Mask
 
 
 class Factor(NamedTuple):
@@ -67,3 +69,79 @@ class Measures:
     xs: list[Measure]
     y: Measure | None
     account: Account
+
+
+@dataclass(frozen=True)
+class Scores:
+    """For independent groups, `order` says of each score in turn whether it is in the first.
+
+    `outcome` and `factor` name the score and the groups' column, where the table has such columns.
+    """
+
+    design: Literal["one", "paired", "independent"]
+    names: tuple[str, ...]
+    first: Floats
+    second: Floats | None
+    order: Mask | None
+    account: Account
+    outcome: str = ""
+    factor: str = ""
+
+
+@dataclass(frozen=True)
+class Categories:
+    """With one column of `counts`, there is one variable, and `column_title` is empty.
+
+    A `paired` table is square, with its categories in one order. `expected` is on any scale.
+    """
+
+    row_title: str
+    column_title: str
+    row_names: list[str]
+    column_names: list[str]
+    counts: Floats
+    account: Account
+    paired: bool = False
+    expected: Floats | None = None
+
+
+@dataclass(frozen=True)
+class CountRows:
+    labels: list[str]
+    hits: Floats
+    trials: Floats
+    account: Account
+
+
+@dataclass(frozen=True)
+class CountLog:
+    """One element for each look. `labels` is empty if the table has none."""
+
+    labels: Sequence[str]
+    hits: Floats
+    trials: Floats
+    account: Account
+
+
+@dataclass(frozen=True)
+class TwoGroupCounts:
+    """`exposure` names the column of time at risk, if `trials` holds that."""
+
+    names: tuple[str, str]
+    hits: Floats
+    trials: Floats
+    account: Account
+    outcome: str = ""
+    exposure: str = ""
+
+
+@dataclass(frozen=True)
+class Effects:
+    """Correlations are Fisher's z, and ratios are logarithms."""
+
+    labels: list[str]
+    effects: Floats
+    ses: Floats
+    measure: str
+    account: Account
+    subgroup: Factor | None = None

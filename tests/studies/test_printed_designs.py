@@ -9,8 +9,8 @@ import pytest
 from regbayes_xl.cli import main
 from regbayes_xl.studies import run
 from regbayes_xl.tidy import Design
-from regbayes_xl.tidy.design_words import in_context
-from regbayes_xl.tidy.prose import read_printed
+from regbayes_xl.tidy.printed.design_words import in_context
+from regbayes_xl.tidy.printed.prose import read_printed
 from tests.studies import oracles
 from tests.studies.books import FILES, outcome
 

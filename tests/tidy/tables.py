@@ -3,27 +3,36 @@
 import csv
 import io
 import tempfile
+from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 
 import pytest
 
 from regbayes_xl.data_files import read_data
-from regbayes_xl.tidy import Choices, Question
+from regbayes_xl.tidy import Choices, Codebook, Question
 
 FILES = Path(__file__).parents[1] / "files"
 
 
-def choices(where=(), options=None, **columns):
-    return Choices(columns, list(dict(where).items()), options or {})
-
-
-def answered(chosen, answer):
-    pair = {answer.name: answer.value}
+def choices(where=(), options=None, missing=(), **columns):
+    filters = [f"{h}={v}" for h, v in where.items()] if isinstance(where, dict) else list(where)
     return Choices(
-        {**chosen.columns, **pair} if answer.kind == "column" else chosen.columns,
-        [*chosen.where, *pair.items()] if answer.kind == "where" else chosen.where,
-        {**chosen.options, **pair} if answer.kind == "set" else chosen.options,
+        columns, filters, options or {}, reduce(Codebook.with_missing, missing, Codebook())
     )
+
+
+def answered(chosen, *answers):
+    for answer in answers:
+        pair = {answer.name: answer.value}
+        change = {
+            "column": {"columns": {**chosen.columns, **pair}},
+            "where": {"where": [*chosen.where, answer.statement]},
+            "set": {"options": {**chosen.options, **pair}},
+            "missing": {"codebook": chosen.codebook.with_missing(answer.statement)},
+        }
+        chosen = replace(chosen, **change[answer.kind])
+    return chosen
 
 
 def grid_of(content, shape, chosen=None, sheet=None):
@@ -45,7 +54,7 @@ def read(content, shape, where=(), options=None, sheet=None, **columns):
 
 
 def asked(content, shape, match, where=(), options=None, **columns):
-    """What each answer to the question gives, by the answer's `name=value`, in order."""
+    """What each answer to the question gives, by the answer's statement, in order."""
     chosen = choices(where, options, **columns)
     with pytest.raises(Question, match=match) as raised:
         read_with(content, shape, chosen)
@@ -56,8 +65,24 @@ def asked(content, shape, match, where=(), options=None, **columns):
         except Question as further:
             assert further.cause != raised.value.cause
             outcome = further
-        outcomes[f"{answer.name}={answer.value}"] = outcome
+        outcomes[answer.statement] = outcome
     return outcomes
+
+
+def told(content, shape, *statements, **settings):
+    """The data, once the questions have been given those of their own choices, in two rounds."""
+    chosen, unused = choices(**settings), list(statements)
+    for _ in range(2):
+        if not unused:
+            break
+        with pytest.raises(Question) as raised:
+            read_with(content, shape, chosen)
+        offered = {answer.statement: answer for answer in raised.value.answers}
+        taken = [offered[each] for each in unused if each in offered]
+        assert taken, f"{raised.value} {list(offered)}"
+        chosen, unused = answered(chosen, *taken), [each for each in unused if each not in offered]
+    assert not unused
+    return read_with(content, shape, chosen)
 
 
 def pasted(text, zero=0.0):

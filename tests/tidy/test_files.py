@@ -12,7 +12,7 @@ from regbayes_xl import data_files
 from regbayes_xl.data_files.workbooks import UNPACKED_LIMIT
 from regbayes_xl.problems import UserError
 from regbayes_xl.tidy import COUNT_LOG, COUNT_ROWS, PRINTED_RESULTS
-from regbayes_xl.tidy.text import text_of
+from regbayes_xl.tidy.reading.text import text_of
 from tests.tidy import tables
 from tests.workbook.workbooks import edited, parts, workbook, zipped
 

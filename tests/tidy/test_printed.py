@@ -11,8 +11,8 @@ from scipy import stats
 
 from regbayes_xl.formulas import FORMULAS
 from regbayes_xl.tidy import PRINTED_RESULTS, Status
-from regbayes_xl.tidy.prose import read_printed
-from regbayes_xl.tidy.results import with_p_ranges
+from regbayes_xl.tidy.printed.prose import read_printed
+from regbayes_xl.tidy.printed.results import with_p_ranges
 from tests.tidy.tables import asked, read
 
 

@@ -13,6 +13,7 @@ from regbayes_xl.studies.frame.study import WHERE, Study
 from regbayes_xl.tidy import Answer, Codebook
 
 FILTERS: Final = {f"where_column{end}": f"where_value{end}" for end in ("", "_2", "_3")}
+LABELS: Final = {"Second score": "Paired score", "Total size": "Size, with r"}
 FILTER_CELLS: Final = (*FILTERS, *FILTERS.values())
 
 
@@ -36,7 +37,7 @@ def upgraded(study: Study, inputs: Mapping[str, object]) -> tuple[dict[str, obje
         for answer in filter(str.strip, "" if column else value.split(";")):
             name, _, said = (part.strip() for part in answer.partition("="))
             if name == "missing":
-                codebook = codebook.with_missing(said)
+                codebook = codebook.with_missing(said.replace(", ", ";"))
             elif name == WHERE.name:
                 where.append(said)
             elif name in study.column_inputs:
@@ -57,11 +58,8 @@ def _text(value: object) -> str:
     return "" if is_blank(value) or not isinstance(value, str | float) else Text().read(value)
 
 
-def spare_cell_advice(answer: Answer) -> str:
+def spare_cell_text(answer: Answer) -> str:
     """For an answer that has no cell of its own."""
-    said = (
-        answer.statement
-        if answer.kind in ("column", "set")
-        else f"{answer.kind}={answer.statement}"
-    )
-    return f"type “{said}” beside a “holds” whose column is blank"
+    if answer.kind in ("column", "set"):
+        return answer.statement
+    return f"{answer.kind}={answer.statement.replace(';', ',')}"

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 from regbayes_xl.problems import UserError
 from regbayes_xl.studies.frame.inputs import BadInput, Input
 from regbayes_xl.tidy import Account, Choices, Shape
-from regbayes_xl.tidy.shape import Accounted
+from regbayes_xl.tidy.slots.shape import Accounted
 from regbayes_xl.values import Grid
 
 T = TypeVar("T")
@@ -79,4 +79,5 @@ class Given:
             raise UserError("Paste your table, with its header, on the next sheet.")
         data = shape.read(self._grid, self._choices)
         self.account = data.account
+        self.used |= {f"column_{role}": headers for role, headers in data.account.columns.items()}
         return data

@@ -1,5 +1,6 @@
 """Runs a study on whatever was typed and pasted, and never raises for a user's mistake."""
 
+from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Final
@@ -10,17 +11,20 @@ from regbayes import RegbayesError
 from regbayes_xl.cells.arguments import is_blank
 from regbayes_xl.cells.ranges import filled_height
 from regbayes_xl.problems import UserError
+from regbayes_xl.studies.frame import asking
 from regbayes_xl.studies.frame.findings import Findings, Prose
-from regbayes_xl.studies.frame.format2 import upgraded
+from regbayes_xl.studies.frame.format2 import is_format_2, upgraded
 from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import BadInput
 from regbayes_xl.studies.frame.study import Study
-from regbayes_xl.tidy import Account, Answer, Choices, Codebook, Question
+from regbayes_xl.tidy import Account, Choices, Codebook, Question
 from regbayes_xl.values import Grid
 from regbayes_xl.wording import with_powers_of_ten
 
 # Not an input that users see: a sheet sets it when a filter hides some of the table's rows.
 HIDDEN_ROWS: Final = "rows_are_hidden"
+_REMEMBERED_RUNS: Final = 32
+_REMEMBERED_CELLS: Final = 1_000_000
 _HIDDEN_WARNING: Final = (
     "Some rows of the table are hidden or filtered out, and they count like the others. To leave "
     "them out, delete them, or choose which rows to keep."
@@ -42,6 +46,8 @@ class Outcome:
     findings: Findings | None = None
     error: UserError | None = None
     codebook: Codebook = field(default_factory=Codebook)
+    # The inputs that have cells, if the workbook is of format 2.
+    old_cells: frozenset[str] | None = None
 
     @property
     def title(self) -> str:
@@ -50,18 +56,8 @@ class Outcome:
     @property
     def problem(self) -> str:
         if isinstance(self.error, Question):
-            advice = "; or ".join(map(self._advice, self.error.answers[:3]))
-            return f"{self.error.cause} To settle it, {advice}."
+            return asking.worded(self.error, self.study, self.old_cells)
         return str(self.error or "")
-
-    def _advice(self, answer: Answer) -> str:
-        if answer.kind == "where":
-            return f"keep only rows where “{answer.name}” holds “{answer.value}”"
-        entry = self.study.inputs.get("column_" * (answer.kind == "column") + answer.name)
-        choice = f"choose “{answer.value}” beside “{entry.label if entry else answer.name}”"
-        return choice + f" ({answer.meaning.rstrip('.')})" * (
-            answer.kind == "set" and bool(answer.meaning)
-        )
 
     @property
     def subtitle(self) -> str:
@@ -85,6 +81,7 @@ def evaluate(
     study: Study, inputs: Mapping[str, object], table: Grid, codebook: Codebook | None = None
 ) -> Outcome:
     typed, faults, half_filter = {}, {}, None
+    old_cells = frozenset(inputs) if is_format_2(inputs) else None
     try:
         inputs, said = upgraded(study, inputs)
         codebook = (codebook or Codebook()).updated(said)
@@ -104,7 +101,7 @@ def evaluate(
     choices = study.choices({**example, **typed}, codebook)
     given = Given(typed, example, grid, choices)
     outcome = Outcome(study, typed, grid, choices, is_example, given, faults)
-    outcome.codebook = codebook or Codebook()
+    outcome.codebook, outcome.old_cells = codebook or Codebook(), old_cells
     outcome.refused = {name: inputs[name] for name in faults}
     try:
         for name, reason in faults.items():
@@ -116,6 +113,9 @@ def evaluate(
         outcome.findings = _completed(findings, given.account, pasted and inputs.get(HIDDEN_ROWS))
     except BadInput as error:
         outcome.error, faults[error.name] = error, error.reason
+    except Question as question:
+        outcome.error = question
+        faults |= asking.flags(question)
     except UserError as error:
         outcome.error = error
     except RegbayesError as error:
@@ -123,24 +123,28 @@ def evaluate(
     return outcome
 
 
-_last: list[tuple[tuple[object, ...], Outcome]] = []
+_recent: Final = deque[tuple[tuple[object, ...], Outcome]](maxlen=_REMEMBERED_RUNS)
 
 
 def evaluate_again(
     study: Study, inputs: Mapping[str, object], table: Grid, codebook: Codebook | None = None
 ) -> Outcome:
-    """Remembers one run: an export calculates the sheet, and then asks for the same findings."""
+    """Remembers recent runs: an export calculates the sheets, and then asks for their findings."""
     filled = {name: repr(value) for name, value in inputs.items() if _is_filled(value)}
     # Whole columns arrive with a blank row at the end, and a saved sheet without one.
-    key = (
-        study.name,
-        filled,
-        codebook or Codebook(),
-        table[: filled_height(table)] if study.shape else None,
-    )
-    if not _last or _last[0][0] != key:
-        _last[:] = [(key, evaluate(study, inputs, table, codebook))]
-    return _last[0][1]
+    rows = table[: filled_height(table)] if study.shape else None
+    key = study.name, filled, is_format_2(inputs), codebook or Codebook(), rows
+    outcome = next((known for own, known in _recent if own == key), None)
+    if outcome is None:
+        outcome = evaluate(study, inputs, table, codebook)
+        while _recent and sum(_cells(each) for _, each in _recent) > _REMEMBERED_CELLS:
+            _recent.pop()
+        _recent.appendleft((key, outcome))
+    return outcome
+
+
+def _cells(outcome: Outcome) -> int:
+    return len(outcome.grid) * len(outcome.grid[0]) if outcome.grid else 0
 
 
 def _blamed(outcome: Outcome, message: str) -> UserError:

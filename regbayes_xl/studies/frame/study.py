@@ -100,14 +100,9 @@ class Study:
 
     def choices(self, typed: Mapping[str, Any], codebook: Codebook | None = None) -> Choices:
         """How to read the table."""
-        codebook = codebook or Codebook()
-        filters = [
-            text.partition("=")[::2] for text in (*codebook.where, *typed.get(WHERE.name, ()))
-        ]
-        if codebook.participant not in ("", "none"):
-            typed = {"column_participant": codebook.participant, **typed}
         return Choices(
             {role: typed[e.name] for role, e in self.column_inputs.items() if e.name in typed},
-            filters,
-            {entry.name: typed[entry.name] for entry in self.option_inputs if entry.name in typed},
+            typed.get(WHERE.name, ()),
+            {name: str(value) for name, value in typed.items()},
+            codebook or Codebook(),
         )

@@ -1,0 +1,1 @@
+"""What each kind of analysis declares, and how its columns become its data."""

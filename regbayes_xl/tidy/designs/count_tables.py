@@ -1,0 +1,105 @@
+"""A table of counts as it is printed, with or without its margins."""
+
+from typing import Final
+
+import numpy as np
+
+from regbayes.numerics.arrays import Floats
+from regbayes_xl.tidy.choices import Answer
+from regbayes_xl.tidy.reading.text import plain
+from regbayes_xl.tidy.reading.vocabulary import FREQUENCIES, TRIALS, for_labels, rank
+from regbayes_xl.tidy.slots import values
+from regbayes_xl.tidy.slots.bare_sums import drop_sums
+from regbayes_xl.tidy.slots.roles import Role, Slots
+from regbayes_xl.tidy.slots.selection import Selection
+from regbayes_xl.tidy.slots.summary_rows import drop_summaries, names_total
+
+ROWS: Final = Role("rows", "Rows", "category", for_labels("row"), called="first variable")
+COUNT: Final = Role("count", "Count", "count", FREQUENCIES, several=True, parts=("count",))
+
+
+def is_all_counts(table: Selection, slots: Slots) -> bool:
+    """Not if a column may as well hold each case's code, or describe the rows, as a dose does."""
+    columns = slots[COUNT.name]
+    if COUNT.name in table.slots:
+        return True
+    found = np.array([table.loosely(at, counts=True) for at in columns])
+    if len(table) >= 6 and all(table.profile(at).distinct <= len(table) / 2 for at in columns):
+        return False
+    totals = np.nansum(found, axis=0)
+    has_margin = any((2 * own == totals).all() for own in found)
+    if len(columns) < 3 or has_margin:
+        return not any(
+            not np.ptp(own) and len(own) > 2 and not rank(TRIALS, table.headers[at])
+            for at, own in zip(columns, found, strict=True)
+        )
+    return not any(_describes_rows(own, totals - own) for own in found)
+
+
+def _describes_rows(own: Floats, rest: Floats) -> bool:
+    steps = np.diff(np.sort(own))
+    if not len(steps) or not (steps > 0).all():
+        return len(steps) > 0 and not steps.any()
+    is_round = not (own % 5).any() and bool((rest % 5).any() or not np.ptp(rest))
+    return is_round or not np.ptp(rest) or (len(steps) > 1 and not np.ptp(steps) and own.min() <= 1)
+
+
+def cell_counts(table: Selection, at: int) -> Floats:
+    counts = values.counts(table, at)
+    table.refuse(np.isnan(counts), at, "has no count. Write 0 if there were none.")
+    return counts
+
+
+def from_table(table: Selection) -> tuple[str, str, list[str], list[str], Floats]:
+    """The two variables' titles, their categories, and the counts."""
+    columns, label = table.columns(COUNT), table.at(ROWS)
+    table.leave_out(table.missing(*columns), "no counts")
+    drop_summaries(table, columns, totals_only=True)
+    total = None
+    if COUNT.name not in table.stated:
+        columns, total = _without_margin(table, columns)
+        table.slots[COUNT.name] = columns + ([] if total is None else [total])
+    drop_sums(table, table.columns(COUNT), label)
+    counts = np.column_stack([cell_counts(table, at) for at in columns])
+    rows, names = values.row_labels(table, label), [table.title(at) for at in columns]
+    if total is not None:
+        counts = np.column_stack([counts, cell_counts(table, total) - counts[:, 0]])
+        names.append(f"not {names[0]}")
+        table.notes.append(f"Took {table.shown(total)} for each row's total.")
+    if len(rows) == 1:
+        return "Category", "", names, [COUNT.label], counts.T
+    title = table.title(label) if label is not None and table.headers[label] else "Rows"
+    return title, "Columns" if len(names) > 1 else "", rows, names, counts
+
+
+def _without_margin(table: Selection, columns: list[int]) -> tuple[list[int], int | None]:
+    """The categories' columns and, if they leave part of a row's total unnamed, that total's."""
+    found = np.nan_to_num([table.loosely(at, counts=True) for at in columns])
+    for place in (-1, 0) if len(columns) > 1 else ():
+        at, rest = columns[place], columns[:-1] if place else columns[1:]
+        header, left = table.headers[at], 2 * found[place] - found.sum(axis=0)
+        # Beside Y, N is no.
+        is_size = bool(rank(TRIALS, header)) and plain(table.headers[rest[0]]) != "y"
+        is_total = names_total(header)
+        if len(rest) == 1 and (is_total or is_size) and (left >= 0).all():
+            return rest, at
+        if is_total:
+            fault = "is not the sum of its row. Give each category a column, and check the counts."
+            table.refuse(left != 0, at, fault)
+        if len(rest) > 1 and (not left.any() or (is_size and (left >= 0).all())):
+            if left.any() or not (is_total or is_size or plain(header) in ("all", "")):
+                _ask_of_margin(table, at, rest, columns)
+            table.notes.append(f"Passed over the column {table.shown(at)}: a total.")
+            return rest, None
+    return columns, None
+
+
+def _ask_of_margin(table: Selection, at: int, rest: list[int], columns: list[int]) -> None:
+    answers = [
+        Answer("column", COUNT.name, ", ".join(map(table.name, each)), meaning)
+        for each, meaning in ((rest, "it is a total"), (columns, "it is a category"))
+    ]
+    table.ask(
+        f"The column {table.shown(at)} is the sum of the others or more, so it may be a total.",
+        answers,
+    )

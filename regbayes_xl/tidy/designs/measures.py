@@ -1,0 +1,133 @@
+"""Several measures of each case, for correlations and for regression."""
+
+from collections.abc import Sequence
+from typing import Final
+
+import numpy as np
+
+from regbayes.numerics.arrays import Floats
+from regbayes_xl.problems import UserError
+from regbayes_xl.tidy.data import Factor, Measure, Measures, Predictors
+from regbayes_xl.tidy.designs.score_rows import ROW_OPTIONS, averaged, read_scores
+from regbayes_xl.tidy.reading.condensing import Condensed
+from regbayes_xl.tidy.reading.numbers import written
+from regbayes_xl.tidy.reading.text import plain, quoted, quoted_list
+from regbayes_xl.tidy.slots import values
+from regbayes_xl.tidy.slots.filling import fill
+from regbayes_xl.tidy.slots.participant import people
+from regbayes_xl.tidy.slots.roles import PARTICIPANT, Reading, Role, Slots
+from regbayes_xl.tidy.slots.selection import Selection
+from regbayes_xl.tidy.slots.shape import Shape
+from regbayes_xl.values import Cell
+from regbayes_xl.wording import counted
+
+_X: Final = Role("x", "X (across)", "number", several=True, called="first measure")
+_Y: Final = Role("y", "Y (up)", "number", called="second measure")
+_PAIR: Final = Reading((_X, _Y), unaided=True)
+_MATRIX: Final = Reading((_X,), fewest=2)
+
+_OUTCOME: Final = Role("y", "Outcome", "number")
+_PREDICTORS: Final = Role("x", "Predictors", "predictor", several=True)
+_CONTROLS: Final = Role("control", "Controls", "predictor", several=True)
+
+
+def _names_its_outcome(table: Selection, slots: Slots) -> bool:
+    return plain(table.headers[slots[_Y.name][0]]) in ("y", "outcome") or _Y.name in table.stated
+
+
+_REGRESSION: Final = Reading((_OUTCOME, _PREDICTORS), unaided=True, fits=_names_its_outcome)
+
+
+def _complete(table: Selection, found: list[Floats], reason: str) -> list[Floats]:
+    lacking = np.isnan(np.sum(found, axis=0))
+    table.leave_out(lacking, reason)
+    return [each[~lacking] for each in found]
+
+
+def _named(table: Selection, columns: Sequence[int], found: Sequence[Floats]) -> list[Measure]:
+    pairs = zip(columns, found, strict=True)
+    return [
+        Measure(table.title(at), table.headers[at] or table.title(at), each) for at, each in pairs
+    ]
+
+
+def _measures(table: Selection) -> Measures:
+    fill(table, [_PAIR, _MATRIX], "Which column is it correlated with?")
+    columns = table.columns(_X, _Y)
+    found = read_scores(table, columns)
+    if len(columns) == 2:
+        found = _complete(table, found, "only one value of the pair")
+    rows, means = averaged(table, people(table), columns, found)
+    measures = _named(table, columns, means)
+    names = quoted_list([each.name for each in measures], 3)
+    account = table.account(
+        f"{counted(len(rows), 'pair' if len(columns) == 2 else 'case')} of {names}"
+    )
+    if len(columns) == 2 or table.columns(_Y):
+        return Measures(measures[:-1], measures[-1], account)
+    return Measures(measures, None, account)
+
+
+def _predictors(table: Selection) -> Predictors:
+    fill(table, [_REGRESSION])
+    columns = table.columns(_OUTCOME, _PREDICTORS, _CONTROLS)
+    categories = [at for at in columns[1:] if _is_category(table, at)]
+    numeric = [at for at in columns if at not in categories]
+    found = _complete(table, read_scores(table, numeric, categories), "a value is missing")
+    person = people(table)
+    rows, means = averaged(table, person, numeric, found)
+    by_column: dict[int, Measure | Factor] = dict(
+        zip(numeric, _named(table, numeric, means), strict=True)
+    )
+    for at in categories:
+        each = values.factor(table, at)
+        if len(np.unique(person * len(each.levels) + each.codes)) > len(rows):
+            raise UserError(
+                f"{quoted(each.name)} varies within participants, which needs a mixed model, and "
+                "regression here has none. The anova template takes repeated measures."
+            )
+        by_column[at] = each._replace(codes=each.codes[rows])
+    predictors, controls = (
+        [by_column[at] for at in table.columns(r)] for r in (_PREDICTORS, _CONTROLS)
+    )
+    (outcome,) = _named(table, numeric[:1], means[:1])
+    account = table.account(
+        f"{counted(len(rows), 'case')} with {counted(len(predictors), 'predictor')}"
+    )
+    return Predictors(outcome, predictors, controls, account)
+
+
+def _is_category(table: Selection, at: int) -> bool:
+    found = table.profile(at)
+    return found.kind == "category" or (found.kind == "label" and not found.is_numeric)
+
+
+def _condensed(roles: Sequence[tuple[Role, Sequence[Measure | Factor]]]) -> Condensed:
+    def cells(each: Measure | Factor) -> list[Cell]:
+        if isinstance(each, Factor):
+            # A level that is named by a number must not be read back as one.
+            levels = [f"{each.name} {level}" if written(level) else level for level in each.levels]
+            return [levels[at] for at in each.codes.tolist()]
+        return [value if value == value else None for value in each.values.tolist()]
+
+    columns = [
+        (role.name, [each.name, *cells(each)]) for role, several in roles for each in several
+    ]
+    names, filled = zip(*columns, strict=True)
+    return Condensed(names, list(map(list, zip(*filled, strict=True))))
+
+
+MEASURES: Final = Shape(
+    (_X, _Y, PARTICIPANT),
+    ROW_OPTIONS,
+    _measures,
+    lambda data: _condensed([(_X, data.xs), (_Y, [data.y] if data.y else [])]),
+)
+PREDICTORS: Final = Shape(
+    (_OUTCOME, _PREDICTORS, _CONTROLS, PARTICIPANT),
+    ROW_OPTIONS,
+    _predictors,
+    lambda data: _condensed(
+        [(_OUTCOME, [data.outcome]), (_PREDICTORS, data.predictors), (_CONTROLS, data.controls)]
+    ),
+)

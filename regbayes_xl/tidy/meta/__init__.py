@@ -1,0 +1,1 @@
+"""Studies for a meta-analysis, from whatever a paper or a program reports of them."""

@@ -1,0 +1,216 @@
+"""Studies for a meta-analysis: their effects, or the counts, means or t values that give them."""
+
+from collections.abc import Sequence
+from typing import Final
+
+import numpy as np
+
+from regbayes.effects import sizes
+from regbayes.numerics.arrays import Floats
+from regbayes_xl.problems import UserError
+from regbayes_xl.tidy.choices import DOUBTFUL, Answer, Option, setting
+from regbayes_xl.tidy.data import Effects
+from regbayes_xl.tidy.meta.columns import (
+    EVENTS,
+    LABEL,
+    MEANS,
+    MEASURE,
+    RATIOS,
+    ROLES,
+    SCALE,
+    SIZES,
+    SUBGROUP,
+    T_VALUE,
+)
+from regbayes_xl.tidy.meta.given_effects import given_effects
+from regbayes_xl.tidy.meta.readings import HOLDS, fill_study_slots
+from regbayes_xl.tidy.meta.study_rows import study_numbers
+from regbayes_xl.tidy.reading.condensing import Condensed
+from regbayes_xl.tidy.reading.numbers import written
+from regbayes_xl.tidy.reading.text import label_key, plain, quoted, quoted_list, row_list
+from regbayes_xl.tidy.slots import values
+from regbayes_xl.tidy.slots.roles import Role
+from regbayes_xl.tidy.slots.selection import Selection
+from regbayes_xl.tidy.slots.shape import Shape
+from regbayes_xl.tidy.slots.suggestions import suggested
+from regbayes_xl.values import Grid
+from regbayes_xl.wording import as_typed, counted
+
+_SAME_STUDY: Final = Option(
+    "same_study", "Effects of one study", "Rows that share a label.", ("average", "separate")
+)
+_CORRELATION: Final = Option(
+    "same_study_correlation", "Their correlation", "For an average. Blank: 0.8."
+)
+_USUAL_CORRELATION: Final = 0.8
+
+
+def _effects(table: Selection) -> Effects:
+    roles = fill_study_slots(table).roles
+    if not table.columns(LABEL):
+        words = [at for at in suggested(table, LABEL) if not table.profile(at).is_numeric]
+        usual = table.usual(LABEL)
+        if named := [at for at in usual if at in words] or usual or words:
+            table.slots[LABEL.name] = named[:1]
+    if roles[0] is EVENTS[0]:
+        effects, ses, measure = _from_counts(table, roles)
+    elif roles[0] is MEANS[0]:
+        effects, ses, measure = _from_means(table, roles)
+    elif roles[0] is T_VALUE:
+        effects, ses, measure = _from_t(table, roles)
+    else:
+        effects, ses, measure = given_effects(table, roles[1:])
+    labels = _labels(table)
+    subgroup = next((values.factor(table, at) for at in table.columns(SUBGROUP)), None)
+    _, first, studies = np.unique(
+        list(map(label_key, labels)), return_index=True, return_inverse=True
+    )
+    if len(first) < len(labels) and _are_averaged(table, labels, np.bincount(studies)[studies] > 1):
+        order = np.argsort(first)
+        if subgroup:
+            fault = "is not the subgroup of this study's other effects, so they cannot be averaged."
+            table.refuse(
+                subgroup.codes != subgroup.codes[first][studies], table.columns(SUBGROUP)[0], fault
+            )
+            subgroup = subgroup._replace(codes=subgroup.codes[first[order]])
+        effects, ses = (
+            each[order] for each in sizes.study_means(effects, ses, studies, _correlation(table))
+        )
+        labels = [labels[at] for at in first[order].tolist()]
+    elif len(first) == len(labels):
+        _doubt_other_labels(table)
+    account = table.account(counted(len(labels), "study", "studies"))
+    return Effects(labels, effects, ses, measure, account, subgroup)
+
+
+def _labels(table: Selection) -> list[str]:
+    label = table.at(LABEL)
+    texts = values.texts(table, label)
+    years = [at for at in table.unused() if plain(table.headers[at]) == "year"]
+    if label is not None and years and LABEL.name not in table.stated:
+        pairs = zip(texts, values.texts(table, years[0]), strict=True)
+        texts = [
+            f"{text} {year}".strip() if text and year not in text else text for text, year in pairs
+        ]
+    return [text or f"Row {row}" for text, row in zip(texts, table.row_numbers(), strict=True)]
+
+
+def _are_averaged(table: Selection, labels: list[str], repeats: np.ndarray) -> bool:
+    again = quoted_list(
+        sorted({label for label, is_again in zip(labels, repeats, strict=True) if is_again}), 3
+    )
+    meanings = {
+        "average": "a label's effects come from the same people: average them",
+        "separate": "each row is a separate sample",
+    }
+    if table.settle(_SAME_STUDY, f"More than one row is labelled {again}.", meanings) == "average":
+        r = as_typed(_correlation(table))
+        table.notes.append(f"Each study's effects were averaged, taking them to correlate {r}.")
+        return True
+    table.notes.append(f"Each row labelled {again} counts as a separate study.")
+    return False
+
+
+def _doubt_other_labels(table: Selection) -> None:
+    """Each effect may have a label of its own, beside the column that names its study."""
+    if LABEL.name in table.stated or table.option(_SAME_STUDY) == "separate":
+        return
+    others = [
+        at
+        for at in table.usual(LABEL)
+        if table.profile(at).repeated and table.profile(at).distinct > 1
+    ]
+    if others:
+        answers = [
+            Answer("column", LABEL.name, table.name(at), f"{table.shown(at)} names the study")
+            for at in others
+        ]
+        cause = (
+            f"Labels repeat under {table.shown(others[0])}, so a study may have several effects."
+        )
+        table.ask(
+            cause, [*answers, setting(_SAME_STUDY, "separate", "each row is a separate sample")]
+        )
+
+
+def _correlation(table: Selection) -> float:
+    if not (text := table.option(_CORRELATION)):
+        return _USUAL_CORRELATION
+    if not (number := written(text)) or not 0 <= number.value <= 1:
+        raise UserError(f"{_CORRELATION.name} is {quoted(text)}, but must be from 0 to 1.")
+    return number.value
+
+
+def _only(table: Selection, source: str, *measures: str) -> str:
+    measure = table.option(MEASURE) or measures[0]
+    if measure not in measures:
+        allowed = " or ".join(measures)
+        raise UserError(f"The table holds {source}, so the measure is {allowed}, not {measure}.")
+    return measure
+
+
+def _from_counts(table: Selection, roles: Sequence[Role]) -> tuple[Floats, Floats, str]:
+    columns = table.columns(*roles)
+    measure = _only(table, "two groups' counts", "log-odds", "log-risk")
+    cells = np.array(study_numbers(table, roles, roles))
+    if roles[1] in SIZES:
+        cells[1::2] -= cells[::2]
+    for group in (0, 2):
+        table.refuse(cells[group + 1] < 0, columns[group], "is more than the size of its group.")
+        empty = cells[group] + cells[group + 1] == 0
+        table.refuse(empty, columns[group + 1], "leaves the group with nobody in it.")
+    silent = (cells[0] + cells[2] == 0) | (cells[1] + cells[3] == 0)
+    table.leave_out(silent, "nobody, or everybody, had the event, so there is no ratio")
+    cells = cells[:, ~silent]
+    table.notes.append(
+        f"Log {RATIOS[measure]} ratios are of {table.shown(columns[0])} against "
+        f"{table.shown(columns[2])}."
+    )
+    if (zero := (cells == 0).any(axis=0)).any():
+        rows = row_list(table.row_numbers(zero))
+        table.notes.append(f"A count is 0 in {rows}, so 0.5 was added to all four counts there.")
+    convert = sizes.log_odds_ratio if measure == "log-odds" else sizes.log_risk_ratio
+    return *convert(cells), measure
+
+
+def _from_means(table: Selection, roles: Sequence[Role]) -> tuple[Floats, Floats, str]:
+    columns = table.columns(*roles)
+    measure = _only(table, "two groups' means", "smd", "raw")
+    found = study_numbers(table, roles, SIZES)
+    for group in (0, 3):
+        table.refuse(found[group + 1] <= 0, columns[group + 1], "must be above 0, as an SD.")
+        table.refuse(found[group + 2] < 2, columns[group + 2], "is too few to have an SD.")
+    what = "Hedges's g" if measure == "smd" else "the difference"
+    first, second = table.shown(columns[0]), table.shown(columns[3])
+    table.notes.append(f"Each effect is {what} for {first} minus {second}.")
+    convert = sizes.hedges_g if measure == "smd" else sizes.mean_difference
+    return *convert(*found), measure
+
+
+def _from_t(table: Selection, roles: Sequence[Role]) -> tuple[Floats, Floats, str]:
+    measure = _only(table, "t values", "smd")
+    t, *groups = study_numbers(table, roles)
+    for found, at in zip(groups, table.columns(*roles[1:]), strict=True):
+        table.refuse(found * len(groups) < 4, at, "is too few for a t test of two groups.")
+    how = "its groups' sizes" if len(groups) == 2 else "two equal groups"
+    table.notes.append(f"Each effect is Hedges's g, from the t of independent groups and {how}.")
+    return *sizes.hedges_g_from_t(
+        t, *(groups if len(groups) == 2 else [groups[0] / 2] * 2)
+    ), measure
+
+
+def _condensed(data: Effects) -> Condensed:
+    studies = zip(data.labels, data.effects.tolist(), data.ses.tolist(), strict=True)
+    rows: Grid = [["Study", "Effect", "SE"], *map(list, studies)]
+    options = {MEASURE.name: data.measure, SCALE.name: "transformed", _SAME_STUDY.name: "separate"}
+    condensed = Condensed(("label", "effect", "se"), rows, options)
+    if not data.subgroup:
+        return condensed
+    names = [data.subgroup.name, *(data.subgroup.levels[at] for at in data.subgroup.codes)]
+    rows = [[*row, name] for row, name in zip(rows, names, strict=True)]
+    return Condensed((*condensed.roles, SUBGROUP.name), rows, options)
+
+
+EFFECTS: Final = Shape(
+    ROLES, (HOLDS, MEASURE, SCALE, _SAME_STUDY, _CORRELATION, DOUBTFUL), _effects, _condensed
+)

@@ -1,0 +1,71 @@
+"""A kind of table that an analysis can take."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
+
+from regbayes_xl.problems import UserError
+from regbayes_xl.tidy.choices import DECIMAL, FIRST_ROW, Account, Choices, Option, Question
+from regbayes_xl.tidy.reading.condensing import Condensed, with_preamble
+from regbayes_xl.tidy.reading.data_set import data_set
+from regbayes_xl.tidy.reading.layout import ReadAs
+from regbayes_xl.tidy.slots.roles import Role
+from regbayes_xl.tidy.slots.selection import MARKS, Selection
+from regbayes_xl.tidy.slots.stating import selected
+from regbayes_xl.values import SHEET_ROWS, Grid
+
+
+class Accounted(Protocol):
+    @property
+    def account(self) -> Account: ...
+
+
+T = TypeVar("T", bound=Accounted)
+
+
+@dataclass(frozen=True)
+class Shape(Generic[T]):
+    """`is_datum` is for the one analysis that reads prose as well as tables."""
+
+    roles: tuple[Role, ...]
+    own_options: Sequence[Option]
+    _read: Callable[[Selection], T]
+    _condense: Callable[[T], Condensed]
+    is_datum: Callable[[str], bool] | None = None
+
+    @property
+    def options(self) -> tuple[Option, ...]:
+        return *self.own_options, DECIMAL, FIRST_ROW
+
+    def read_as(self, choices: Choices) -> ReadAs:
+        mark = MARKS.get(choices.option(DECIMAL), "")
+        return ReadAs(self.is_datum, mark, choices.option(FIRST_ROW))
+
+    def read(self, grid: Grid, choices: Choices | None = None) -> T:
+        """Raises `Question` if the table is ambiguous, and `UserError` if it is wrong."""
+        choices = choices or Choices()
+        for option in self.options:
+            choices.option(option)
+        table = selected(
+            data_set(grid, self.read_as(choices), choices.codebook), choices, self.roles
+        )
+        try:
+            data = self._read(table)
+        except Question as question:
+            for ask in question.asks:
+                table.ask(*ask)
+        except UserError:
+            # The fault may follow from an answer that the user would not give.
+            if not table.asks:
+                raise
+        if table.asks:
+            raise Question(*table.asks[0], *table.asks[1:])
+        return data
+
+    def condensed(self, grid: Grid, choices: Choices | None = None) -> Grid:
+        """A small table that reads, with no choices, to the same data and the same warnings."""
+        data = self.read(grid, choices)
+        small = with_preamble(self._condense(data), data.account)
+        if len(small) > SHEET_ROWS:
+            raise UserError(f"The data need more than the {SHEET_ROWS:,} rows that a sheet has.")
+        return small
