@@ -18,8 +18,10 @@ from regbayes.ranks.kendall import (
     concordance,
     dense_ranks,
     estimate_kendall,
+    untied_se,
+    untied_size,
 )
-from regbayes.sides import Side
+from regbayes.sides import Side, as_side
 
 METHODS: Final = ("pearson", "kendall")
 MAX_COLUMNS: Final = 100
@@ -38,7 +40,7 @@ class Correlations(NamedTuple):
     second: Index
     size: Floats
     coefficient: Floats  # Pearson's r, or Kendall's τ-b.
-    z: Floats  # τ's z-score, with ties allowed for. NaN for Pearson's r.
+    se: Floats  # τ-b's with no association, given the ties. NaN for Pearson's r.
 
     @property
     def testable(self) -> Mask:
@@ -67,8 +69,26 @@ class Correlations(NamedTuple):
 
     def log_p_value(self, *, side: Side | str = "two") -> Floats:
         if self.method == "kendall":
-            return self._spread(log_p_value_z(self.z[self.testable], side=side))
+            return self._spread(
+                log_p_value_z((self.coefficient / self.se)[self.testable], side=side)
+            )
         return self._spread(log_p_value_correlation(*self._tested(), side=side))
+
+    def as_if_untied(self) -> "Correlations":
+        """With the numbers of untied pairs that would give τ the same standard errors."""
+        if self.method != "kendall":
+            return self
+        return self._replace(size=np.where(self.testable, np.maximum(untied_size(self.se), 3), 0))
+
+    def false_alarms(self, *, side: Side | str = "two", width: float = 1.0) -> float:
+        """About how many pairs would reach 3 to 1 for a correlation, if there were none."""
+        size = np.rint(np.median(self.size[self.testable]))
+        se = untied_se(size) if self.method == "kendall" else 1 / np.sqrt(size - 1)
+        seen = (as_side(side).sign or 1) * np.linspace(0, min(8 * se, 0.999), 50)
+        trial = self._replace(size=size + 0 * seen, coefficient=seen, se=se + 0 * seen)
+        log_bf10 = -trial.evidence(side=side, width=width).log_bf01
+        log_p = np.interp(np.log(3), log_bf10, trial.log_p_value(side=side), right=-np.inf)
+        return float(np.exp(log_p) * self.testable.sum())
 
 
 @documented

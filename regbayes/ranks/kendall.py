@@ -54,6 +54,12 @@ def untied_se(size: Floats) -> Floats:
     return np.sqrt((2 * size + 5) / (4.5 * size * (size - 1)))
 
 
+def untied_size(se: Floats) -> Floats:
+    """The inverse of `untied_se`, to the nearest whole number."""
+    a = 4.5 * se**2
+    return np.rint((a + 2 + np.sqrt((a + 2) ** 2 + 20 * a)) / (2 * a))
+
+
 @documented
 def bayes_factor_kendall(
     tau: ArrayLike, size: ArrayLike, *, side: Side | str = "two", width: ArrayLike = 1.0
@@ -100,10 +106,10 @@ def estimate_kendall(
 
 
 class Concordance(NamedTuple):
-    """τ-b, and its z-score with ties allowed for. NaN where a column does not vary."""
+    """τ-b, and its standard error with no association. NaN where a column does not vary."""
 
     tau: Floats
-    z: Floats
+    se: Floats
 
 
 def dense_ranks(values: Floats) -> Index:
@@ -126,7 +132,7 @@ def concordance(xs: Index, ys: Index) -> Concordance:
     untied = (pairs - pairs_x) * (pairs - pairs_y)
     with np.errstate(all="ignore"):
         variance = untied / pairs + (triples - triples_x) * (triples - triples_y) / (3 * triples)
-        return Concordance(np.clip(surplus / np.sqrt(untied), -1, 1), surplus / np.sqrt(variance))
+        return Concordance(np.clip(surplus / np.sqrt(untied), -1, 1), np.sqrt(variance / untied))
 
 
 def _ties(ordered: Index, known: Mask) -> tuple[Floats, Floats]:

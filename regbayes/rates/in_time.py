@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import gammaincinv
 
 from regbayes import checks
 from regbayes.estimates import Estimate, posterior_estimate
@@ -85,3 +86,14 @@ def estimate_poisson(
     """
     data, prior, _ = _model(events1, exposure1, events2, exposure2, width)
     return posterior_estimate(data, prior, as_side(side), level)
+
+
+def event_rates(events: Floats, exposure: Floats) -> Estimate:
+    """Each rate by itself, with its 95% interval, under a flat prior."""
+    return Estimate(*(floats(gammaincinv(events + 1, p) / exposure) for p in (0.5, 0.025, 0.975)))
+
+
+def poisson_z(events1: float, exposure1: float, events2: float, exposure2: float) -> float:
+    """The score test's statistic. There must be some events."""
+    surplus = events1 * exposure2 - events2 * exposure1
+    return float(surplus / np.sqrt((events1 + events2) * exposure1 * exposure2))

@@ -124,3 +124,10 @@ def _model(
     data = LogOddsRatio(first, second, baseline)
     one_curve = sd.size > 4 and not arrays_in(data)
     return data.for_many_priors(sd.max()) if one_curve else data, Normal(sd)
+
+
+def pooled_z(hits1: float, trials1: float, hits2: float, trials2: float) -> float:
+    """The signed root of Pearson's χ². There must be some hits, and some misses."""
+    hits, trials = hits1 + hits2, trials1 + trials2
+    surplus = cross_difference(*floats([hits1, trials2, hits2, trials1]))
+    return float(surplus / np.sqrt(trials1 * trials2 * hits * (trials - hits) / trials))

@@ -23,6 +23,12 @@ class Cells(NamedTuple):
     log_bf01: Floats
 
 
+def adjusted_residuals(counts: Floats) -> Floats:
+    rows, columns, total = counts.sum(axis=1)[:, None], counts.sum(axis=0), floats(counts.sum())
+    spread = np.sqrt(rows * columns * (total - rows) * (total - columns) / max(total, floats(1)))
+    return floats(cross_difference(counts, total, rows, columns) / np.where(spread > 0, spread, 1))
+
+
 @documented
 def table_cells(table: ArrayLike, *, plan: str = "rows", concentration: float = 1.0) -> Cells:
     """Each cell's count under independence, its adjusted residual, and its own Bayes factor.
@@ -46,13 +52,13 @@ def table_cells(table: ArrayLike, *, plan: str = "rows", concentration: float = 
     if checks.positive("concentration", concentration).ndim:
         raise KindError("concentration must be one number.")
     rows, columns, total = counts.sum(axis=1)[:, None], counts.sum(axis=0), floats(counts.sum())
-    spread = np.sqrt(rows * columns * (total - rows) * (total - columns) / max(total, floats(1)))
-    residual = cross_difference(counts, total, rows, columns) / np.where(spread > 0, spread, 1)
     quarters = [counts, rows - counts, columns - counts, total - rows - columns + counts]
     log_bf01 = [
         bayes_factor_table(each, plan=plan, concentration=concentration).log_bf01
         for each in np.stack(quarters, axis=-1).reshape(-1, 2, 2)
     ]
     return Cells(
-        rows * columns / max(total, floats(1)), residual, np.reshape(log_bf01, counts.shape)
+        rows * columns / max(total, floats(1)),
+        adjusted_residuals(counts),
+        np.reshape(log_bf01, counts.shape),
     )

@@ -1,129 +1,144 @@
-"""Two rates compared."""
+"""Two rates compared: of hits in trials, or of events in time."""
 
 import math
 
 import regbayes
-from regbayes import Evidence, Side
-from regbayes.numerics.arrays import Floats
+from regbayes import Side
 from regbayes_xl import tidy
+from regbayes_xl.problems import UserError
 from regbayes_xl.studies.frame.findings import Call, Fact, Findings, Statements
 from regbayes_xl.studies.frame.given import Given
-from regbayes_xl.studies.frame.inputs import COUNT, SIZE, BadInput, Input, Number, datum
+from regbayes_xl.studies.frame.inputs import COUNT, POSITIVE, SIZE, BadInput, Input, Number, datum
 from regbayes_xl.studies.frame.study import Example, Group, Study
-from regbayes_xl.studies.shared.answer import Hypotheses
+from regbayes_xl.studies.shared.answer import p_fact
 from regbayes_xl.studies.shared.interval import Interval
+from regbayes_xl.studies.shared.naming import named
 from regbayes_xl.studies.shared.prior_range import Family, weighed
-from regbayes_xl.studies.shared.references import KASS_VAIDYANATHAN
 from regbayes_xl.studies.shared.settings import READING, side_input
-from regbayes_xl.wording import about, as_typed, bare, by_sign, capitalised, figures, quoted
+from regbayes_xl.studies.shared.tested import Size
+from regbayes_xl.studies.shared.two_rates import InTime, InTrials, TwoRates
+from regbayes_xl.wording import (
+    an,
+    apa_probability,
+    as_typed,
+    bare,
+    capitalised,
+    decimals,
+    figures,
+    quoted,
+)
 
 HITS = [datum(f"hits{n}", f"Group {n}: hits", "Successes or events.", COUNT) for n in (1, 2)]
 TRIALS = [datum(f"trials{n}", f"Group {n}: trials", "Everyone in the group.", SIZE) for n in (1, 2)]
+EXPOSURES = [
+    datum(f"exposure{n}", f"Group {n}: time at risk", "In place of trials: person-years.", POSITIVE)
+    for n in (1, 2)
+]
 SIDE = side_input("greater: group 1 has the higher rate.")
 _SD = Number("Type a number above 0, and at most 100.", 1e-50, 100)
-WIDTH = Input("prior_width", "Prior width", "SD of the log odds ratio. 1 is wide.", _SD, 1.0)
+WIDTH = Input("prior_width", "Prior width", "SD of the ratio's log. 1 is wide.", _SD, 1.0)
 BASELINE = Input("baseline_sd", "Baseline prior", "SD of the shared log odds.", _SD, 10.0)
 _COUNTS = [HITS[0], TRIALS[0], HITS[1], TRIALS[1]]
-_BF_AB = Call("BF_AB", "hits1 trials1 hits2 trials2 side prior_width baseline_sd")
+_CALLS = [
+    Call("BF_AB", "hits1 trials1 hits2 trials2 side prior_width baseline_sd"),
+    Call("BF_POISSON", "hits1 exposure1 hits2 exposure2 side prior_width"),
+]
 
 
 def analyse(given: Given) -> Findings:
-    side, width, baseline = Side(given[SIDE]), given[WIDTH], given[BASELINE]
-    names, counts = _groups(given)
-    hits1, trials1, hits2, trials2 = counts
-    difference = hits1 / trials1 - hits2 / trials2
-
-    def evidence(sds: Floats, towards: Side) -> Evidence:
-        return regbayes.bayes_factor_ab(*counts, side=towards, width=sds, baseline_sd=baseline)
-
-    def log_ratio(sd: float, towards: Side) -> Interval:
-        found = regbayes.estimate_ab(*counts, side=towards, width=sd, baseline_sd=baseline)
-        return Interval.of(found)
-
-    # Half a count each way keeps the scale of the chart finite when a group has no hits.
-    cells = (hits1, trials1 - hits1, hits2, trials2 - hits2)
-    narrowest = min(0.1, math.sqrt(sum(1 / (cell + 0.5) for cell in cells)) / 3)
-    family = Family(evidence, "prior SD of the log odds ratio", width, narrowest, 5, points=25)
-    priors = weighed(given, family, _hypotheses(names[0]), side, difference)
-    answer, estimate = priors.answer, log_ratio(width, side)
+    side, width, rates = Side(given[SIDE]), given[WIDTH], _rates(given)
+    noun = f"prior SD of the log {rates.ratio}"
+    family = Family(rates.evidence, noun, width, min(0.1, rates.error / 3), 5, points=25)
+    priors = weighed(given, family, rates.hypotheses, side, rates.difference)
+    answer, estimate = priors.answer, Interval.of(rates.estimate(width, side))
     ratio = Interval(math.exp(estimate.median), math.exp(estimate.lower), math.exp(estimate.upper))
-    # With an empty cell the data alone set no limit on the ratio.
-    cut = estimate.cut_warning(log_ratio(30, Side.TWO), answer) if min(cells) else ""
+    size, cut = Size(rates.ratio, ratio, basis="given a difference", symbol=rates.symbol), ""
+    if rates.limits_the_ratio:
+        cut = estimate.cut_warning(Interval.of(rates.estimate(30, Side.TWO)), answer)
 
-    first, second = _described(counts)
-    relation = by_sign(difference, "higher than", "lower than", "the same as")
-    seen = f"The rate in {names[0]}, {first}, is {relation} that in {names[1]}, {second}"
-    prior = f"a {answer.sided} normal prior on the log odds ratio (SD {as_typed(width)})"
-    full_prior = f"{prior}, and a normal prior on the shared log odds (SD {as_typed(baseline)})"
-    basis = answer.assuming("given a difference")
+    prior = f"{an(answer.sided)} normal prior on the log {rates.ratio} (SD {as_typed(width)})"
     facts = [
-        ratio.fact("Odds ratio", f", {basis}"),
+        ratio.fact(capitalised(rates.ratio), f", {answer.assuming(size.basis)}"),
         estimate.fact("Its logarithm"),
-        Fact("Rate 1 − rate 2", figures(difference), "As observed."),
+        Fact("Rate 1 − rate 2", figures(rates.difference), "As observed."),
         priors.floor_fact,
     ]
+    values = priors.values | ratio.values(rates.ratio.replace(" ", "_"))
+    values |= {"rate_difference": rates.difference, "p_value": None}
+    result = rates.seen if isinstance(rates, InTime) else bare(rates.seen)
+    if (z := rates.z) is not None:
+        log_p = float(regbayes.log_p_value_z(z, side=side))
+        one_sided = "" if side is Side.TWO else " (one-sided)"
+        result += f", z = {decimals(z)}, {apa_probability('p', log_p)}{one_sided}"
+        facts.append(p_fact(log_p, f"The classical z test, {answer.sided}."))
+        values["p_value"] = math.exp(log_p)
     rows = [
-        (capitalised(names[0]), f"{first}."),
-        (capitalised(names[1]), f"{second}."),
+        *(
+            (capitalised(name), f"{own}.")
+            for name, own in zip(rates.names, rates.described, strict=True)
+        ),
         ("Equal rates (H0)", "The two groups have the same rate."),
         ("A difference (H1)", f"There is {answer.alternative}."),
-        ("Priors", f"{capitalised(full_prior)}."),
+        ("Priors", f"{capitalised(prior)}{rates.other_priors}."),
     ]
-    tested = Statements("tested", "What was tested", rows)
     return Findings(
-        answer.headline(seen, prior),
-        f"The outcome occurred in {bare(first)} in {names[0]}, and in {bare(second)} in"
-        f" {names[1]}. We compared equal rates with an alternative under {full_prior}, after Kass"
-        f" and Vaidyanathan (1992). {answer.for_paper} {capitalised(basis)}, the odds ratio was"
-        f" {ratio.apa}. {priors.for_paper}",
-        priors.values | ratio.values("odds_ratio") | {"rate_difference": difference},
-        [priors.figure(), answer.result(facts, [_BF_AB]), tested, priors.prose()],
-        priors.warnings(cut.replace("the estimate", "the estimate of the log odds ratio")),
-        [KASS_VAIDYANATHAN],
+        answer.headline(rates.seen, prior),
+        f"{result}. {answer.for_paper} {size.for_paper(answer)}",
+        values,
+        [
+            priors.figure(),
+            answer.result(facts, _CALLS, int(isinstance(rates, InTime))),
+            Statements("tested", "What was tested", rows),
+            priors.prose(),
+            rates.figure(),
+        ],
+        priors.warnings(cut.replace("the estimate", f"the estimate of the log {rates.ratio}")),
+        [rates.method.reference],
+        method_text=f"We compared equal rates with {answer.alternative} under"
+        f" {prior}{rates.other_priors}, {rates.method.words}. {priors.for_paper}",
     )
 
 
-def _hypotheses(name: str) -> Hypotheses:
-    greater, less = f"a higher rate in {name}", f"a lower rate in {name}"
-    upward, downward = f"{name} higher", f"{name} lower"
-    return Hypotheses("equal rates", "a difference", greater, less, upward, downward, verb="put")
-
-
-def _described(counts: list[float]) -> list[str]:
-    """Each rate has enough figures to tell it from the other."""
-    groups = [(hits, trials, hits / trials) for hits, trials in (counts[:2], counts[2:])]
-    digits = next((n for n in range(3, 12) if about(groups[0][2], n) != about(groups[1][2], n)), 3)
-    return [
-        f"{hits:,.0f} of {trials:,.0f} ({about(rate, digits)})" for hits, trials, rate in groups
-    ]
-
-
-def _groups(given: Given) -> tuple[list[str], list[float]]:
+def _rates(given: Given) -> TwoRates:
+    names, outcome, unit = ["group 1", "group 2"], "", "units of time"
     if given.has_table:
-        if typed := next((entry for entry in _COUNTS if given.has(entry)), None):
+        if typed := next((each for each in (*_COUNTS, *EXPOSURES) if given.has(each)), None):
             raise BadInput(typed, "Clear this, or the pasted table.")
         table = given.table(tidy.TWO_GROUP_COUNTS)
-        read = table.hits[0], table.trials[0], table.hits[1], table.trials[1]
-        counts = [given.settle(entry, float(n)) for entry, n in zip(_COUNTS, read, strict=True)]
-        for entry, name, trials in zip(TRIALS, table.names, table.trials, strict=True):
-            if not trials:
+        bases = EXPOSURES if table.exposure else TRIALS
+        for entry, number in zip([*HITS, *bases], [*table.hits, *table.trials], strict=True):
+            given.settle(entry, float(number))
+        hits, totals = table.hits.tolist(), table.trials.tolist()
+        for entry, name, total in zip(bases, table.names, totals, strict=True):
+            if not total:
                 raise BadInput(entry, f"{quoted(name, 20)} has no trials.")
-        return [quoted(name, 24) for name in table.names], counts
-    counts = [given[entry] for entry in _COUNTS]
-    for entry, hits, trials in zip(HITS, counts[::2], counts[1::2], strict=True):
-        if hits > trials:
+        names, outcome = [quoted(name, 24) for name in table.names], table.outcome
+        unit = named(table.exposure)
+    else:
+        bases = EXPOSURES if given.has(*EXPOSURES) else TRIALS
+        if bases is EXPOSURES and (
+            both := next((each for each in TRIALS if given.has(each)), None)
+        ):
+            raise BadInput(both, "Clear this, or the times at risk.")
+        hits, totals = [given[entry] for entry in HITS], [given[entry] for entry in bases]
+    if bases is EXPOSURES:
+        if not any(hits):
+            raise UserError("Neither group has any events, so there are no rates to compare.")
+        return InTime(names, outcome, hits, totals, unit)
+    for entry, own, trials in zip(HITS, hits, totals, strict=True):
+        if own > trials:
             raise BadInput(entry, "There cannot be more hits than trials.")
-    return ["group 1", "group 2"], counts
+    return InTrials(names, outcome, hits, totals, given[BASELINE])
 
 
 STUDY = Study(
     "ab-test",
     22,
     "Two rates: the same or different?",
-    "Hits and trials in two groups, or a log of them",
-    "The Bayes factor for equal rates, and the odds ratio",
+    "Hits in trials, or events in time, in two groups",
+    "The Bayes factor for equal rates, and the odds or rate ratio",
     [
-        Group("Your data (or paste a table on the Data sheet)", _COUNTS),
+        Group("Your data (or paste a table on the Data sheet)", [*_COUNTS, *EXPOSURES]),
         Group("The difference that you would expect", [SIDE, WIDTH, BASELINE]),
         READING,
     ],

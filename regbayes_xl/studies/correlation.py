@@ -1,69 +1,134 @@
-"""Two columns of measurements."""
+"""Measurements in columns: one correlation, or a matrix of them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+import regbayes
 from regbayes import Side
+from regbayes.effects.correlation_matrix import METHODS, Correlations
+from regbayes.numerics.arrays import Floats
 from regbayes_xl import tidy
 from regbayes_xl.problems import UserError
 from regbayes_xl.studies.frame.figures import CURVES, Axis, Figure, Series, circles
-from regbayes_xl.studies.frame.findings import Findings
+from regbayes_xl.studies.frame.findings import Fact, Findings
 from regbayes_xl.studies.frame.given import Given
-from regbayes_xl.studies.frame.inputs import POSITIVE, Input
+from regbayes_xl.studies.frame.inputs import POSITIVE, Input, choice
 from regbayes_xl.studies.frame.study import Example, Group, Study
-from regbayes_xl.studies.shared.association import BF_CORREL, correlation_tested, sign_word
-from regbayes_xl.studies.shared.scores import even_sample, outlier_warning, thinning_words
+from regbayes_xl.studies.shared import association
+from regbayes_xl.studies.shared.association import BF_CORREL, BF_KENDALL, KENDALL, PEARSON
+from regbayes_xl.studies.shared.matrix import Pairs, for_all_pairs
+from regbayes_xl.studies.shared.naming import named
+from regbayes_xl.studies.shared.scores import even_sample, thinning_words
 from regbayes_xl.studies.shared.settings import READING, side_input
+from regbayes_xl.studies.shared.to_ranks import rank_advice
 from regbayes_xl.wording import counted, quoted, shortened
 
+METHOD = choice("method", "Method", "kendall: for ratings, or outliers.", METHODS)
 SIDE = side_input("greater: a positive correlation.")
 WIDTH = Input(
     "prior_width", "Prior width", "1 is flat from −1 to 1; less is narrower.", POSITIVE, 1.0
 )
+_CAUSES_NAMED = 3
 
 
 def analyse(given: Given) -> Findings:
-    side, width, table = Side(given[SIDE]), given[WIDTH], given.table(tidy.MEASURES)
-    if table.y is None or len(table.xs) > 1:
-        raise UserError("This release has no matrix of correlations. Choose one x and one y.")
-    x, y, names = (
-        table.xs[0].values,
-        table.y.values,
-        [quoted(table.xs[0].name), quoted(table.y.name)],
-    )
-    if len(x) < 3:
-        raise UserError(f"A correlation needs at least 3 pairs, and the table has {len(x)}.")
-    for name, column in zip(names, (x, y), strict=True):
-        if not np.ptp(column):
-            raise UserError(f"Every value under {name} is the same, so it has no correlation.")
-    r = float(np.corrcoef(x, y)[0, 1])
-    if abs(r) > 1 - 1e-14:
-        raise UserError(
-            f"{names[0]} and {names[1]} lie exactly on a line, so the evidence is unbounded. Check "
-            "that one column is not worked out from the other."
+    side, width, method = Side(given[SIDE]), given[WIDTH], given[METHOD]
+    table = given.table(tidy.MEASURES)
+    measures = [*table.xs, table.y] if table.y else table.xs
+    against = table.y.values if table.y else None
+    found = regbayes.correlations([each.values for each in table.xs], against, method=method)
+    causes = _why_untestable(found, measures)
+    if not found.testable.any():
+        raise UserError(causes[0])
+    kind, names = KENDALL if method == "kendall" else PEARSON, [each.name for each in measures]
+    pairs = Pairs(found, names, table.y is not None, kind, side, width)
+
+    best = pairs.strongest
+    x, y = measures[found.first[best]], measures[found.second[best]]
+    seen, size, both = float(found.coefficient[best]), int(found.size[best]), pairs.of(best)
+    hypotheses, log_p = association.between(*map(named, both)), found.log_p_value(side=side)[best]
+    tested = association.correlation_tested(given, seen, size, width, side, hypotheses, kind, log_p)
+    answer, facts = tested.priors.answer, []
+    if pairs.log_bf01_tied is not None:
+        label, number = f"{answer.shown.name}, allowing for ties", pairs.log_bf01_tied[best]
+        facts.append(Fact(label, answer.shown.number(number), "Ties make τb less precise."))
+    log_bf01_pairs = {
+        f"{measures[first].header}:{measures[second].header}": None if np.isnan(each) else each
+        for first, second, each in zip(
+            found.first, found.second, pairs.log_bf01.tolist(), strict=True
         )
-    return correlation_tested(given, r, len(x), width, side).findings(
-        f"The correlation of {names[0]} with {names[1]} was {sign_word(r)}",
-        counted(len(x), "pair") + " of values",
-        [BF_CORREL],
-        sections=[_scatter(table.xs[0], table.y, r)],
-        warnings=[outlier_warning([f"The column {name}" for name in names], [x, y], "test")],
-        values={"correlation": r, "pairs": len(x)},
+    }
+    findings = tested.findings(
+        f"In the sample, the {kind.quantity} of {pairs.called(best)} was"
+        f" {association.sign_word(seen)}",
+        f"{counted(size, 'pair')} of {named(x.name)} and {named(y.name)}",
+        [BF_CORREL, BF_KENDALL],
+        METHODS.index(method),
+        facts=facts,
+        sections=[_scatter(x, y, has_line=kind is PEARSON)],
+        values={"correlation": seen, "pairs": size},
     )
+    if len(found.size) > 1:
+        findings = for_all_pairs(pairs, tested, findings)
+    warnings = [_left_out(causes), pairs.ties_warning(answer)]
+    if kind is PEARSON:
+        columns = [each.values[~np.isnan(each.values)] for each in measures]
+        warnings.append(rank_advice(names, columns, "test", "kendall"))
+    collections = {"log_bf01_pairs": log_bf01_pairs}
+    return replace(findings, warnings=[*warnings, *findings.warnings], collections=collections)
 
 
-def _scatter(first: tidy.Measure, second: tidy.Measure, r: float) -> Figure:
-    (across, _, x), (up, _, y) = first, second
-    ends, order = np.array([x.min(), x.max()]), np.argsort(x)[even_sample(len(x))]
-    line = y.mean() + r * y.std() / x.std() * (ends - x.mean())
+def _complete(x: tidy.Measure, y: tidy.Measure) -> tuple[Floats, Floats]:
+    whole = ~np.isnan(x.values) & ~np.isnan(y.values)
+    return x.values[whole], y.values[whole]
+
+
+def _why_untestable(found: Correlations, measures: Sequence[tidy.Measure]) -> list[str]:
+    """Each cause once, however many pairs it spoils."""
+
+    def cause(x: tidy.Measure, y: tidy.Measure) -> str:
+        columns, both = _complete(x, y), f"{quoted(x.name)} and {quoted(y.name)}"
+        if len(columns[0]) < 3:
+            return f"A correlation needs at least 3 pairs, and {both} have {len(columns[0])}."
+        for each, other, column in zip((x, y), (y, x), columns, strict=True):
+            if not np.ptp(column):
+                varies = np.nanmax(each.values) > np.nanmin(each.values)
+                where = f" where {quoted(other.name)} has one" if varies else ""
+                same = f"Every value under {quoted(each.name)} is the same{where}"
+                return f"{same}, so it has no correlation."
+        return (
+            f"{both} lie exactly on a line, so the evidence is unbounded. Check that one column is"
+            " not worked out from the other."
+        )
+
+    spoilt = zip(found.first[~found.testable], found.second[~found.testable], strict=True)
+    return list(dict.fromkeys(cause(measures[x], measures[y]) for x, y in spoilt))
+
+
+def _left_out(causes: list[str]) -> str:
+    if not causes:
+        return ""
+    more = " The table leaves the others blank too." if len(causes) > _CAUSES_NAMED else ""
+    return f"Some pairs could not be tested. {' '.join(causes[:_CAUSES_NAMED])}{more}"
+
+
+def _scatter(across: tidy.Measure, up: tidy.Measure, *, has_line: bool) -> Figure:
+    x, y = _complete(across, up)
+    order = np.argsort(x)[even_sample(len(x))]
+    ends = np.array([x.min(), x.max()] if has_line else [])
+    line = y.mean() + np.cov(x, y, bias=True)[0, 1] / x.var() * (ends - x.mean())
     series = [
         Series("pairs", "Pairs", x[order], y[order], circles(5), room=300),
-        Series("line", "Least-squares line", ends, line, CURVES[1]),
+        Series("line", "Least-squares line", ends, line, CURVES[1], room=2),
     ]
+    drawn = ", and the least-squares line (dashed)" if has_line else ""
     caption = (
-        f"{quoted(up)} (up) against {quoted(across)} (across): each pair (circles), and the"
-        f" least-squares line (dashed).{thinning_words(len(x))}"
+        f"{quoted(up.name)} (up) against {quoted(across.name)} (across): each pair"
+        f" (circles){drawn}.{thinning_words(len(x))}"
     )
-    axes = Axis("x", shortened(across, 70)), Axis("y", shortened(up, 70))
+    axes = Axis("x", shortened(across.name, 70)), Axis("y", shortened(up.name, 70))
     return Figure("data", "The data", caption, *axes, series)
 
 
@@ -72,17 +137,20 @@ _Y = [8.04, 6.95, 7.58, 8.81, 8.33, 9.96, 7.24, 4.26, 10.84, 4.82, 5.68]
 STUDY = Study(
     "correlation",
     31,
-    "Two measures: are they related?",
-    "Two columns of measurements",
-    "The scatter, the correlation and the evidence for it",
+    "Measures: are they related?",
+    "Two or more columns of measurements",
+    "Pearson's r or Kendall's τ, and the evidence for it: for one pair, or a matrix",
     [
-        Group("The correlation that you would expect", [SIDE, WIDTH]),
+        Group("The correlation that you would expect", [METHOD, SIDE, WIDTH]),
         READING,
     ],
     analyse,
     Example(
         "the first of Anscombe's (1973) four made-up data sets.",
         table=[("x", "y"), *zip(_X, _Y, strict=True)],
+        variants=[
+            ({"column_x": "a, b, c"}, [("a", "b", "c"), *zip(_X, _Y, _Y[::-1], strict=True)])
+        ],
     ),
     tidy.MEASURES,
 )

@@ -25,6 +25,7 @@ from regbayes_xl.studies.shared.interval import Interval
 from regbayes_xl.studies.shared.prior_range import Family, weighed
 from regbayes_xl.studies.shared.publication_bias import SELECTION, TAILS
 from regbayes_xl.studies.shared.settings import READING, side_input
+from regbayes_xl.studies.shared.subgroups import DIFFERENCE, Subgroups
 from regbayes_xl.wording import about, capitalised, counted, places_for
 
 
@@ -106,6 +107,10 @@ class _Model:
             *self.data, test=name, side=side, prior=prior, **self._tau
         )
 
+    def subgroups(self, given: Given, table: tidy.Effects) -> Subgroups:
+        priors = {"prior": self.prior.prior, **self._tau}
+        return Subgroups(given, table, priors, self.scale, self.reported)
+
     def reported(self, estimate: Estimate) -> Interval:
         bounded = self.measure.reported == "correlation"
         return Interval.of(estimate, self.measure.shown, bounded=bounded)
@@ -168,6 +173,9 @@ def analyse(given: Given) -> Findings:
         tau.fact("SD between studies, τ", ", if they differ"),
         priors.floor_fact,
     ]
+    subgroups = model.subgroups(given, table) if table.subgroup else None
+    if subgroups:
+        facts.insert(1, subgroups.answer.fact("subgroups"))
     if bias:
         facts.insert(0, bias.effect.fact("allowing for bias"))
     weights = "The fixed and random models start with equal weight."
@@ -212,6 +220,13 @@ def analyse(given: Given) -> Findings:
         warnings.insert(1, bias.warning(answer))
         sources.append(references.IYENGAR)
     headline = _headline(model, spread, bias)
+    values["log_bf01_subgroups"] = None
+    if subgroups:
+        headline += f" There is {subgroups.answer.in_a_paper}."
+        paragraph, method = f"{paragraph} {subgroups.for_paper}", f"{method} {subgroups.method}"
+        values["log_bf01_subgroups"] = subgroups.answer.log_bf01
+        warnings += subgroups.warnings
+        sections += subgroups.sections(measure.mean, axis)
     return Findings(headline, paragraph, values, sections, warnings, sources, method_text=method)
 
 
@@ -261,16 +276,25 @@ STUDY = Study(
     50,
     "Meta-analysis: what do the studies show together?",
     "Several studies' effect sizes, or the counts or means that give them",
-    "The fixed, random and averaged answers, heterogeneity and publication bias",
+    "The fixed, random and averaged answers, heterogeneity, subgroups and publication bias",
     [
         Group("The mean effect that you would expect", [SIDE, *PRIOR.all]),
-        Group("How the studies may differ", [SPREAD, SPREAD_PRIOR, SELECTION, TAILS]),
+        Group("How the studies may differ", [SPREAD, SPREAD_PRIOR, DIFFERENCE, SELECTION, TAILS]),
         READING,
     ],
     analyse,
     Example(
         "eight made-up studies of a standardised mean difference.",
         table=[("Study", "SMD", "SE"), *zip(_NAMES, _EFFECTS, _ERRORS, strict=True)],
+        variants=[
+            (
+                {"column_subgroup": "Setting"},
+                [
+                    ("SMD", "SE", "Setting"),
+                    *zip(_EFFECTS, _ERRORS, ["lab", "field"] * 4, strict=True),
+                ],
+            )
+        ],
     ),
     tidy.EFFECTS,
     data_sheet="Studies",

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import zip_longest
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,19 +21,21 @@ from regbayes_xl.studies.frame.study import Example, Group, Study
 from regbayes_xl.studies.shared import references
 from regbayes_xl.studies.shared.answer import Answer
 from regbayes_xl.studies.shared.comparison import Comparison
-from regbayes_xl.studies.shared.effect_prior import STANDARDISED, EffectPrior, EffectPriorInputs
-from regbayes_xl.studies.shared.interval import Interval
+from regbayes_xl.studies.shared.effect_prior import EffectPrior, EffectPriorInputs
 from regbayes_xl.studies.shared.posterior import posterior_figure
 from regbayes_xl.studies.shared.prior_range import Family, weighed
+from regbayes_xl.studies.shared.rank_evidence import Quartiles, ranks, ranks_tested
 from regbayes_xl.studies.shared.running import looks_to_draw, running_figure
-from regbayes_xl.studies.shared.scores import Samples, outlier_warning
+from regbayes_xl.studies.shared.scores import Samples
 from regbayes_xl.studies.shared.settings import READING, side_input
 from regbayes_xl.studies.shared.t_evidence import BF_T, t_tested
 from regbayes_xl.studies.shared.t_models import TModel, student, welch
-from regbayes_xl.studies.shared.tested import Method, Tested
+from regbayes_xl.studies.shared.tested import Method, Size, Tested
+from regbayes_xl.studies.shared.to_ranks import rank_advice
 from regbayes_xl.wording import counted, decimals, quoted
 
-SIDE = side_input("greater: the first has the higher mean.")
+METHOD = choice("method", "Method", "ranks: for ratings, or outliers.", ("t", "ranks"))
+SIDE = side_input("greater: the first is the higher.")
 TEST_VALUE = Input(
     "test_value", "Test value", "For one sample: its mean under the null.", NUMBER, 0.0
 )
@@ -69,10 +72,88 @@ _LOOKS = 50
 Margins = tuple[float, float]
 
 
+class _Problem(NamedTuple):
+    """`other` is the second column, or the value that one sample is tested against."""
+
+    given: Given
+    table: tidy.Scores
+    columns: list[Floats]
+    other: Floats | float
+    side: Side
+    prior: EffectPrior
+    margins: Margins
+
+
 def analyse(given: Given) -> Findings:
     side, prior, table = Side(given[SIDE]), PRIOR.read(given), given.table(tidy.SCORES)
     columns = [table.first] if table.second is None else [table.first, table.second]
     other = given[TEST_VALUE] if table.second is None else table.second
+    low, high = given.get(LOW), given.get(HIGH)
+    margins = -_OPEN if low is None else low, _OPEN if high is None else high
+    test = _by_ranks if given[METHOD] == "ranks" else _by_means
+    return test(_Problem(given, table, columns, other, side, prior, margins))
+
+
+def _by_ranks(problem: _Problem) -> Findings:
+    given, table, columns, other, side, prior, _ = problem
+    paired = table.design == "paired"
+    data = regbayes.rank_statistic(table.first, other, paired=paired)
+    model, samples = ranks(table.first, other, paired), _samples(table.names, columns)
+    words = Comparison(table, other if isinstance(other, float) else None, by_ranks=True)
+    point = ranks_tested(given, data, model, prior, side, words.hypotheses)
+    tested, facts, values = _with_margins(problem, point, model, words)
+    biserial = decimals(data.rank_biserial)
+    facts.append(Fact("Rank-biserial correlation", biserial, "As observed, from −1 to 1."))
+    values |= {
+        "rank_statistic": data.statistic,
+        "z_value": data.z,
+        "rank_biserial": data.rank_biserial,
+    }
+    values |= {"size1": data.size1, "size2": data.size2}
+    zeros, warning = len(table.first) - data.size1, ""
+    if problem.margins != _NO_MARGINS:
+        tested = replace(
+            tested,
+            notes=[
+                Method(f"The likelihood was that of {point.method.words}.", point.method.reference),
+                *tested.notes,
+            ],
+        )
+    if zeros:
+        left_out = (
+            f"{counted(zeros, 'pair')} with no difference"
+            if paired
+            else f"{counted(zeros, 'score')} at the test value"
+        )
+        tested = replace(
+            tested, notes=[*tested.notes, Method(f"The signed ranks leave out {left_out}.", "")]
+        )
+        if zeros >= data.size1 / 3:
+            warning = (
+                f"The signed ranks leave out {left_out}, so the effect is that of the other"
+                f" {data.size1:,}."
+            )
+    quartiles = Quartiles(samples, columns)
+    return tested.findings(
+        words.seen_in_ranks(
+            [f"Mdn = {quartiles.number(each)}" for each in quartiles.median], samples, data.z
+        ),
+        _analysed(table),
+        _CALLS,
+        None,
+        facts=facts,
+        sections=[
+            quartiles.table(),
+            quartiles.in_place_of_means(samples.figure(2)),
+            _posterior(model, prior, side, tested.size),
+        ],
+        warnings=[warning],
+        values=values,
+    )
+
+
+def _by_means(problem: _Problem) -> Findings:
+    given, table, columns, other, side, prior, margins = problem
     paired, independent = table.design == "paired", table.design == "independent"
     scores = columns if independent else [table.first - other]
     if sum(map(len, scores)) <= len(scores):
@@ -90,18 +171,11 @@ def analyse(given: Given) -> Findings:
     model = student(*data) if variances == "equal" else welch(summaries, variances)
 
     words = Comparison(table, other if isinstance(other, float) else None)
-    tested = point = t_tested(given, data, prior, side, words.hypotheses, model)
-    low, high = given.get(LOW), given.get(HIGH)
-    margins = -_OPEN if low is None else low, _OPEN if high is None else high
-    values: Values = dict(zip_longest(_GROUPS.split(), summaries))
+    point = t_tested(given, data, prior, side, words.hypotheses, model)
+    tested, facts, values = _with_margins(problem, point, model, words)
+    values |= dict(zip_longest(_GROUPS.split(), summaries))
     values |= {"t_value": data.t, "size1": data.size1, "size2": data.size2, "df": data.df}
-    values |= {"interval_low": margins[0], "interval_high": margins[1]}
-    exact, facts = point.priors.answer, []
-    values["log_bf01_zero"], shown = exact.log_bf01, exact.shown
-    if margins != _NO_MARGINS:
-        tested = _within_margins(given, point, model, prior, margins, words)
-        label, number = f"{shown.name} for exactly zero", shown.number(exact.log_bf01)
-        facts.append(Fact(label, number, "Against no effect at all, with no margins."))
+    shown = point.priors.answer.shown
     if independent:
         tested = replace(tested, notes=[_VARIANCE_NOTES[variances]])
         values["log_bf01_equal"] = equal = float(_log_bf01(student(*data), prior, side, margins))
@@ -117,29 +191,31 @@ def analyse(given: Given) -> Findings:
         values |= {"t_value": t, "df": df}
     difference = samples.number(float(samples.means[0] - np.mean(other)))
     facts.append(Fact("Difference in means", difference, "As observed, in the scores' units."))
-    analysed = {
-        "one": f"one sample of {counted(data.size1, 'score')}",
-        "paired": f"{counted(data.size1, 'pair')} of scores",
-        "independent": f"two independent groups of {data.size1:,} and {data.size2:,}",
-    }
-    checked = [f"The column {quoted(name)}" for name in table.names]
-    checked = ["The difference between the pairs"] if paired else checked
+    advice = rank_advice(table.names, columns, "t test", "ranks", scores[0] if paired else None)
     form = 0 if margins == _NO_MARGINS else 1
     return tested.findings(
         words.seen(samples, data.t),
-        analysed[table.design],
+        _analysed(table),
         _CALLS,
         form if variances == "equal" else form + 2,
         facts=facts,
         sections=[
             samples.table(),
             samples.figure(2),
-            _posterior(model, prior, side, tested.size.estimate),
+            _posterior(model, prior, side, tested.size),
             _running(tested.priors.answer, table, scores, variances, prior, margins),
         ],
-        warnings=[variance_warning, outlier_warning(checked, scores, "t test")],
+        warnings=[variance_warning, advice],
         values=values,
     )
+
+
+def _analysed(table: tidy.Scores) -> str:
+    if table.second is None:
+        return f"one sample of {counted(len(table.first), 'score')}"
+    if table.design == "paired":
+        return f"{counted(len(table.first), 'pair')} of scores"
+    return f"two independent groups of {len(table.first):,} and {len(table.second):,}"
 
 
 def _samples(names: tuple[str, ...], columns: list[Floats]) -> Samples:
@@ -170,14 +246,20 @@ def _log_bf01(model: TModel, prior: EffectPrior, side: Side, margins: Margins) -
     return model.within(*margins, prior=prior.prior).log_bf01
 
 
-def _within_margins(
-    given: Given,
-    point: Tested,
-    model: TModel,
-    prior: EffectPrior,
-    margins: Margins,
-    words: Comparison,
-) -> Tested:
+def _with_margins(
+    problem: _Problem, point: Tested, model: TModel, words: Comparison
+) -> tuple[Tested, list[Fact], Values]:
+    """The test within the margins, if there are any, and what is then said of the `point` test."""
+    given, prior, margins, exact = (
+        problem.given,
+        problem.prior,
+        problem.margins,
+        point.priors.answer,
+    )
+    values: Values = {"interval_low": margins[0], "interval_high": margins[1]}
+    values["log_bf01_zero"] = exact.log_bf01
+    if margins == _NO_MARGINS:
+        return point, [], values
     if point.priors.answer.side is not Side.TWO:
         raise BadInput(SIDE, "With margins choose two: they set the sides.")
     if margins[1] <= margins[0]:
@@ -189,22 +271,25 @@ def _within_margins(
     family = Family(evidence, prior.noun, prior.width, 0.1, 10, points=33)
     low, high = (None if abs(each) == _OPEN else each for each in margins)
     method = "the interval Bayes factor of Morey and Rouder (2011)"
-    return replace(
+    tested = replace(
         point,
         priors=weighed(given, family, words.within(low, high)),
-        prior=f"{prior.on(STANDARDISED)}, split at the margins",
+        prior=f"{prior.on(point.size.quantity)}, split at the margins",
         method=Method(method, references.MOREY_ROUDER),
     )
+    label, number = f"{exact.shown.name} for exactly zero", exact.shown.number(exact.log_bf01)
+    return tested, [Fact(label, number, "Against no effect at all, with no margins.")], values
 
 
-def _posterior(model: TModel, prior: EffectPrior, side: Side, estimate: Interval) -> Figure:
+def _posterior(model: TModel, prior: EffectPrior, side: Side, size: Size) -> Figure:
     def densities(effects: Floats) -> regbayes.Densities:
         return model.densities(effects, prior=prior.prior, side=side)
 
+    estimate = size.estimate
     room = 0.7 * (estimate.upper - estimate.lower)
     ends = min(estimate.lower, 0) - room, max(estimate.upper, 0) + room
     bulk = prior.centre - 3 * prior.width, prior.centre + 3 * prior.width
-    return posterior_figure(densities, STANDARDISED, estimate, ("No effect", 0), ends, bulk)
+    return posterior_figure(densities, size.quantity, estimate, ("No effect", 0), ends, bulk)
 
 
 def _running(
@@ -240,11 +325,13 @@ _HYOSCYAMINE = [0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0]
 STUDY = Study(
     "t-test",
     30,
-    "A difference in means: t test",
+    "A difference in scores: t test or ranks",
     "Scores from one sample, from pairs or from two groups",
-    "The Bayesian t test and the effect's size; equivalence and non-inferiority",
+    "The t test or a test of ranks, and the effect's size; equivalence and non-inferiority",
     [
-        Group("The effect that you would expect", [SIDE, TEST_VALUE, *PRIOR.all, VARIANCES]),
+        Group(
+            "The effect that you would expect", [METHOD, SIDE, TEST_VALUE, *PRIOR.all, VARIANCES]
+        ),
         Group("Or test whether the effect is within margins", [LOW, HIGH]),
         READING,
     ],

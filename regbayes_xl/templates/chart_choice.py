@@ -43,7 +43,7 @@ def choose_charts(findings: Sequence[Findings]) -> Charts:
         return Charts([], [], lists)
     main, *others = figures.values()
     drawn = [figure for figure in others if has_points(figure)]
-    data = [f for f in drawn if f.name == "data"] or [f for f in drawn if f.tall]
+    data = [figure for figure in drawn if figure.name == "data" or figure.tall]
     first = [data[0], main] if data else [main, *drawn[:1]]
     further = [f for f in figures.values() if f.tall or not any(f is each for each in first)]
     return Charts(

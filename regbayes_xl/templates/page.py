@@ -12,6 +12,7 @@ from regbayes_xl.studies import STUDIES, Findings, Outcome, evaluate
 from regbayes_xl.studies.frame.cells import Cells, NamedCells, prefix_of
 from regbayes_xl.studies.frame.findings import Call, Facts, Headline
 from regbayes_xl.studies.frame.running import HIDDEN_ROWS
+from regbayes_xl.studies.frame.study import as_grid
 from regbayes_xl.studies.sheet import boxes, flow
 from regbayes_xl.studies.sheet.charts import is_label
 from regbayes_xl.studies.sheet.page import ANSWERED, ASKING, STATE, main_numbers, page_cells
@@ -40,10 +41,13 @@ _PRINTED_PIXELS: Final = 1.28 * sum(boxes.PAGE)
 
 
 @cache
-def _example(name: str) -> Findings:
-    findings = evaluate(STUDIES[name], {}, []).findings
-    assert findings, "A worked example always has an answer."
-    return findings
+def _examples(name: str) -> list[Findings]:
+    study, found = STUDIES[name], []
+    for inputs, table in [({}, ()), *study.example.variants]:
+        findings = evaluate(study, inputs, as_grid(table)).findings
+        assert findings, "A worked example always has an answer."
+        found.append(findings)
+    return found
 
 
 def analysis_sheet(name: str, outcome: Outcome) -> Sheet:
@@ -63,7 +67,7 @@ class _Page:
         self._study, self._row, self._page_top = study, _TOP, 1
         self._fetcher = Fetcher(sheet, cells, reads_data=bool(study.shape))
         self._inputs = InputPane(sheet, self._fetcher, outcome)
-        self._known = [each for each in (outcome.findings, _example(study.name)) if each]
+        self._known = [each for each in (outcome.findings, *_examples(study.name)) if each]
         charts = choose_charts(self._known)
 
         self._masthead()

@@ -17,17 +17,28 @@ LISTS: Final = "lists"
 WHERE: Final = Input("where", "Keep rows where", "Such as rt>200, acc=1 or diet!=C.", Texts())
 
 
+Rows = Sequence[Sequence[str | float | None]]
+
+
+def as_grid(rows: Rows) -> Grid:
+    return [[float(cell) if isinstance(cell, int) else cell for cell in row] for row in rows]
+
+
 class Group(NamedTuple):
     heading: str
     inputs: Sequence[Input[Any]]
 
 
 class Example(NamedTuple):
-    """`credit` completes "Worked example: ". It names the source, or says that it is made up."""
+    """`credit` completes "Worked example: ". It names the source, or says that it is made up.
+
+    `variants` are inputs and tables that give other figures, so that a sheet has charts for those.
+    """
 
     credit: str
     inputs: Mapping[str, Any] = {}
-    table: Sequence[Sequence[str | float | None]] = ()
+    table: Rows = ()
+    variants: Sequence[tuple[Mapping[str, Any], Rows]] = ()
 
 
 @dataclass(frozen=True)
@@ -86,10 +97,7 @@ class Study:
 
     @cached_property
     def example_grid(self) -> Grid:
-        return [
-            [float(cell) if isinstance(cell, int) else cell for cell in row]
-            for row in self.example.table
-        ]
+        return as_grid(self.example.table)
 
     def require_inputs(self, names: Iterable[str]) -> None:
         for name in names:

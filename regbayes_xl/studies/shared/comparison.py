@@ -10,14 +10,19 @@ from regbayes_xl.wording import as_typed, by_sign, quoted
 class Comparison:
     """`test_value` is None unless there is one sample."""
 
-    def __init__(self, table: tidy.Scores, test_value: float | None) -> None:
+    def __init__(
+        self, table: tidy.Scores, test_value: float | None, *, by_ranks: bool = False
+    ) -> None:
         self._shows_sizes = table.design == "independent"
         first = quoted(table.names[0])
         second = quoted(table.names[1]) if test_value is None else as_typed(test_value)
         self._short = first, second
-        self._outcome = named(table.outcome) if table.outcome else "the mean"
+        summary = "the typical score" if by_ranks else "the mean"
+        measured = table.outcome if test_value is None else table.names[0]
+        self._ranked = named(measured) if measured else "the scores"
+        self._outcome = named(table.outcome) if table.outcome else summary
         if test_value is not None:
-            self._outcome, self._sides = f"the mean of {named(table.names[0])}", ["", second]
+            self._outcome, self._sides = f"{summary} of {named(table.names[0])}", ["", second]
             self._between = f"from {second}"
         elif table.factor or table.outcome:
             noun = "group" if table.design == "independent" else "condition"
@@ -83,4 +88,21 @@ class Comparison:
         return (
             f"In the sample, {self._outcome} was {relation} {first} {details[0]}"
             f" {'than' if difference else 'as'} {second} {details[1]}"
+        )
+
+    def seen_in_ranks(self, medians: list[str], samples: Samples, lean: float) -> str:
+        """The ranks can lean one way when the medians are equal, or even the other way round."""
+        relation = by_sign(
+            lean, "tended to be higher", "tended to be lower", "tended to be no higher or lower"
+        )
+        first, second = self._sides
+        if len(medians) == 1:
+            return f"In the sample, {self._ranked} ({medians[0]}) {relation} than {second}"
+        if self._shows_sizes:
+            medians = [
+                f"{each}, n = {n:,.0f}" for each, n in zip(medians, samples.sizes, strict=True)
+            ]
+        return (
+            f"In the sample, {self._ranked} {relation} {first} ({medians[0]}) than {second}"
+            f" ({medians[1]})"
         )

@@ -49,6 +49,24 @@ LY: Final = (
     "hypothesis tests: Explanation, extension, and application in psychology. Journal of "
     "Mathematical Psychology, 72, 19–32."
 )
+VAN_DOORN_RANKS: Final = (
+    "van Doorn, J., Ly, A., Marsman, M., & Wagenmakers, E.-J. (2020). Bayesian rank-based "
+    "hypothesis testing for the rank sum test, the signed rank test, and Spearman’s ρ. Journal of "
+    "Applied Statistics, 47(16), 2984–3006. https://doi.org/10.1080/02664763.2019.1709053"
+)
+VAN_DOORN_KENDALL: Final = (
+    "van Doorn, J., Ly, A., Marsman, M., & Wagenmakers, E.-J. (2018). Bayesian inference for "
+    "Kendall’s rank correlation coefficient. The American Statistician, 72(4), 303–308. "
+    "https://doi.org/10.1080/00031305.2016.1264998"
+)
+MCNEMAR: Final = (
+    "McNemar, Q. (1947). Note on the sampling error of the difference between correlated "
+    "proportions or percentages. Psychometrika, 12(2), 153–157. https://doi.org/10.1007/BF02295996"
+)
+PRZYBOROWSKI: Final = (
+    "Przyborowski, J., & Wileński, H. (1940). Homogeneity of results in testing samples from "
+    "Poisson series. Biometrika, 31(3/4), 313–323. https://doi.org/10.1093/biomet/31.3-4.313"
+)
 KASS_VAIDYANATHAN: Final = (
     "Kass, R. E., & Vaidyanathan, S. K. (1992). Approximate Bayes factors and orthogonal "
     "parameters, with application to testing equality of two binomial proportions. Journal of the "
