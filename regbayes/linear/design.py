@@ -170,10 +170,10 @@ def _by_participant(
 def _is_within(name: str, column: Categories, people: Categories) -> bool:
     some_level = np.empty(len(people.levels), np.intp)
     some_level[people.codes] = column.codes
-    changing = np.unique(people.codes[some_level[people.codes] != column.codes])
+    changing = np.flatnonzero(np.bincount(people.codes, some_level[people.codes] != column.codes))
     # A mistyped group would otherwise leave out everyone but the participants who have it.
     if 0 < len(changing) < len(people.levels) / 2:
-        named = ", ".join(people.levels[at] for at in changing[:5])
+        named = ", ".join(people.levels[at] for at in changing[:5].tolist())
         raise InputError(
             f"{name} changes within {len(changing):,} of the {len(people.levels):,} participants "
             f"({named}{', ...' if len(changing) > 5 else ''}), and not within the rest, so it is "

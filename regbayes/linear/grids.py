@@ -9,6 +9,7 @@ from regbayes.numerics.arrays import Floats
 from regbayes.numerics.special import LOG_2PI
 
 _TAPS: Final = np.arange(-3, 5)
+_LAGRANGE: Final = np.linalg.inv(np.vander(_TAPS))
 
 
 def log_sum(log_values: Floats) -> Floats:
@@ -62,12 +63,9 @@ def shifted(values: Floats, offsets: Floats, length: int) -> Floats:
 
     Lagrange's formula takes three values before the offset, and four after the end.
     """
-    whole = np.floor(offsets).astype(np.intp)
-    gaps = (offsets - whole)[:, None] - _TAPS
-    others = ~np.eye(len(_TAPS), dtype=bool)
-    weights = np.where(others, gaps[:, None, :], 1).prod(axis=2)
-    weights /= np.where(others, _TAPS[:, None] - _TAPS, 1).prod(axis=1)
-    windows = np.lib.stride_tricks.sliding_window_view(values, length + len(_TAPS) - 1, axis=-1)
-    own = windows[np.arange(len(offsets)), :, whole + _TAPS[0]]
-    taps = np.lib.stride_tricks.sliding_window_view(own, len(_TAPS), axis=-1)
-    return np.asarray(np.einsum("awvt,at->awv", taps, weights))
+    whole = offsets.astype(np.intp)
+    weights = np.vander(offsets - whole, len(_TAPS)) @ _LAGRANGE
+    around = whole[:, None] + np.arange(_TAPS[0], length + _TAPS[-1])
+    own = values[np.arange(len(offsets))[:, None], :, around]
+    taps = np.lib.stride_tricks.sliding_window_view(own, len(_TAPS), axis=1)
+    return np.asarray(np.einsum("avwt,at->awv", taps, weights))

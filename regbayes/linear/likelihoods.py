@@ -23,7 +23,7 @@ def log_likelihoods(
     rates = np.exp(-log_variances) / 2
     log_scale = -stratum.df / 2 * log_variances
     shape = (len(inflations), len(widths), len(rates))
-    if stratum.orthogonal:
+    if stratum.orthogonal and stratum.terms:
         present, absent = _orthogonal_terms(stratum, rates, inflations, widths, scope)
         log_noise = log_scale - stratum.error * rates
         for subset in subsets:

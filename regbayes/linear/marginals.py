@@ -48,6 +48,8 @@ def _subsets(stratum: Stratum, has: Mask) -> tuple[Mask, Index]:
     if len(stratum.terms) == has.shape[1]:
         return has, np.arange(len(has))
     own = has[:, stratum.terms]
+    if not stratum.terms:
+        return own[:1], np.zeros(len(has), np.intp)
     codes = own @ (1 << np.arange(own.shape[1]))
     _, first, which = np.unique(codes, return_index=True, return_inverse=True)
     return own[first], which
@@ -113,22 +115,22 @@ def _shared_variance(
 ) -> tuple[Floats, Floats]:
     step = min(0.35, 0.9 * sqrt(2 / (sum(each.df for each in strata) + 4)))
     low, high = _likely_noise(strata)
-    margin = 0.12 * _spread_of(strata)
-    low, high = low - margin, high + margin
+    spread = _spread_of(strata)
+    low, high = low - 0.12 * spread, high + 0.12 * spread
     for _ in range(8):
         noise = _Grid(low, step, int((high - low) / step) + 2)
         log_joint, variances = np.zeros(1), np.zeros(1)
         for stratum, (own, which) in zip(strata, subsets, strict=True):
             log_values, errors = _stratum(stratum, strata, own, noise, widths, effort)
             log_joint, variances = log_joint + log_values[which], variances + errors[which] ** 2
-        log_marginals = log_sum(np.moveaxis(log_joint, -1, 0))
+        log_marginals = log_sum(log_joint.T).T
         below, above = (log_joint[..., [0, -1]] - log_marginals[..., None]).max(axis=(0, 1))
         if max(below, above) < -_NEGLIGIBLE:
             return log_marginals, np.sqrt(variances)
         if below >= -_NEGLIGIBLE:
-            low -= _spread_of(strata)
+            low -= spread
         if above >= -_NEGLIGIBLE:
-            high += _spread_of(strata)
+            high += spread
     raise ConvergenceError("The calculation did not converge. Check the data for extreme scores.")
 
 
