@@ -1,4 +1,4 @@
-"""Times ANOVA and regression beside R's BayesFactor, on the same data and models, by processor time.
+"""Times ANOVA and regression beside R's BayesFactor, on the same models, by processor time.
 
 Run from the project's root:  python -m benchmarks.linear [--only TEXT]
 It needs the `bench` extra, and Rscript with BayesFactor (Debian's r-cran-bayesfactor).

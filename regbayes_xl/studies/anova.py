@@ -1,63 +1,41 @@
-"""One-way ANOVA, from raw scores or from each group's size, mean and SD."""
-
-from functools import partial
+"""ANOVA: up to four factors, between or within participants, with covariates."""
 
 import regbayes
-from regbayes.numerics.arrays import floats
+from regbayes.linear.columns import Categories
 from regbayes_xl import tidy
-from regbayes_xl.problems import UserError
 from regbayes_xl.studies.frame.findings import Findings
 from regbayes_xl.studies.frame.given import Given
-from regbayes_xl.studies.frame.inputs import POSITIVE, Input
+from regbayes_xl.studies.frame.inputs import POSITIVE, Input, choice
 from regbayes_xl.studies.frame.study import Example, Group, Study
-from regbayes_xl.studies.shared.scores import Samples, outlier_warning
+from regbayes_xl.studies.linear.factorial import Described
+from regbayes_xl.studies.linear.follow_ups import ORDER
+from regbayes_xl.studies.linear.one_way import one_way
 from regbayes_xl.studies.shared.settings import READING
-from regbayes_xl.studies.shared.variance import ANOVA, f_tested
-from regbayes_xl.wording import counted, quoted
+from regbayes_xl.studies.shared.variance import ANOVA
 
-WIDTH = Input(
-    "prior_width", "Prior width", "The groups' effects to expect, in SDs.", POSITIVE, ANOVA.width
+WIDTH = Input("prior_width", "Prior width", "The effects to expect, in SDs.", POSITIVE, ANOVA.width)
+SLOPES = choice(
+    "random_slopes", "Random slopes", "no: people differ only in their mean.", ("yes", "no")
 )
-_MOST_LABELS = 16
 
 
 def analyse(given: Given) -> Findings:
-    width, table = given[WIDTH], given.table(tidy.FACTORIAL)
-    if len(table.factors) > 1 or table.participant or table.covariates:
-        raise UserError("This release has no factorial or repeated-measures ANOVA, nor ANCOVA.")
-    names, codes, scores = table.factors[0].levels, table.factors[0].codes, None
-    if isinstance(table.score, tidy.Summaries):
-        sizes, means, sds = table.score
-    else:
-        scores = [table.score[codes == level] for level in range(len(names))]
-        rows = [(len(x), x.mean(), x.std(ddof=1) if len(x) > 1 else 0) for x in scores]
-        sizes, means, sds = floats(rows).T
-    total = float(sizes.sum())
-    if len(names) < 2 or total <= len(names):
-        raise UserError("An ANOVA needs at least 2 groups, and more scores than groups.")
-    if sds.max() <= 1e-14 * abs(means).max():
-        raise UserError(
-            "Within each group every score is the same, so there is no variation to test against."
-        )
-    f, effect_df, error_df = map(float, regbayes.f_statistic(sizes, means, sds))
-    evidence = partial(regbayes.bayes_factor_anova, sizes, means, sds)
-    samples = Samples(names, sizes, means, sds, scores)
-    lowest, highest = (
-        f"{samples.number(means[at])} in {quoted(names[at])}"
-        for at in (means.argmin(), means.argmax())
+    width, data = given[WIDTH], given.table(tidy.FACTORIAL)
+    people = data.participant
+    is_one_way = len(data.factors) == 1 and not people and not data.covariates
+    if is_one_way or isinstance(data.score, tidy.Summaries):
+        return one_way(given, data, width)
+    found = regbayes.factorial_anova(
+        data.score,
+        {each.header: Categories(each.levels, each.codes) for each in data.factors},
+        participant=Categories(people.levels, people.codes) if people else None,
+        covariates={each.header: each.values for each in data.covariates},
+        width=width,
+        random_slopes=given.peek(SLOPES) == "yes",
     )
-    seen = f"ran from {lowest} to {highest}"
-    if means.min() == means.max():
-        seen = f"were all {samples.number(means[0])}"
-    groups = [f"The group {quoted(name)}" for name in names]
-    outliers = outlier_warning(groups, scores, "ANOVA") if scores else ""
-    return f_tested(given, (f, effect_df, error_df), ANOVA, width, evidence).findings(
-        f"The {len(names):,} means {seen}",
-        f"{counted(total, 'score')} in {len(names):,} independent groups",
-        sections=[samples.figure(_MOST_LABELS), samples.table("Results")],
-        warnings=[samples.variance_warning("ANOVA"), outliers],
-        values={"f_value": f, "df_effect": effect_df, "df_error": error_df},
-    )
+    if len(found.design.within) > 1:
+        given.get(SLOPES)  # Only then is it in use.
+    return Described(given, data, found).findings()
 
 
 _WEIGHTS = {
@@ -68,12 +46,13 @@ _WEIGHTS = {
 STUDY = Study(
     "anova",
     32,
-    "Several groups: do their means differ?",
-    "Scores in several groups, or each group's size, mean and SD",
-    "The one-way Bayesian ANOVA, and the share of variance",
+    "Groups and conditions: which factors matter?",
+    "Scores by up to four factors, between or within, or each group's summary",
+    "Bayesian ANOVA and ANCOVA: each term, its size, and which levels differ",
     [
-        Group("The effect that you would expect", [WIDTH]),
+        Group("The effect that you would expect", [WIDTH, ORDER]),
         READING,
+        Group("With several repeated measures", [SLOPES]),
     ],
     analyse,
     Example(

@@ -87,15 +87,19 @@ class Described:
 
     def _term(self, parts: tuple[int, ...], log_bf01: float, test: FTest, before: float) -> Term:
         names = [each.name for each in self.factors] + [each.name for each in self.data.covariates]
-        phrase = " × ".join(named(names[at]) for at in parts)
+        label = " × ".join(names[at] for at in parts)
+        phrase = named(label)
         if len(parts) > 1:
-            phrase = f"the {phrase} interaction"
+            is_plain = all(named(names[at]) == names[at] for at in parts)
+            phrase = f"the {label if is_plain else quoted(label, 80)} interaction"
         claims = Claims(
             f"{self.outcome} does not depend on {phrase}", f"{self.outcome} depends on {phrase}"
         )
+        if len(self.parts) == 1:
+            claims = one_way.differences(self.outcome, self.factors[0], "condition")
         hypotheses = Hypotheses("no effect", "an effect", claims=claims)
         answer = Answer(log_bf01, hypotheses, Side.TWO, Side.TWO, self.shown, before)
-        return Term(" × ".join(names[at] for at in parts), phrase, answer, test)
+        return Term(label, phrase, answer, test)
 
     def _ordered(self, given: Given) -> Ordered | None:
         if not (predicted := prediction(given, self.factors)):
@@ -134,12 +138,14 @@ class Described:
                 for each, own in zip(self.factors, design.factors, strict=True)
                 if own in factors
             ]
-            return [f"{listed(names)} {word} participants"] if names else []
+            return [f"{listed(names)} {word}"] if names else []
 
-        parts = kind(design.between, "between") + kind(design.within, "within")
+        has_people = design.within or "participant" in self.data.account.columns
+        parts = kind(design.between, "between participants" if has_people else "between groups")
+        parts += kind(design.within, "within participants")
         if names := [named(each.name) for each in self.data.covariates]:
             parts.append(f"{listed(names)} as {'covariates' if len(names) > 1 else 'a covariate'}")
-        people = counted(len(design.groups), "participant")
+        people = counted(len(design.groups), "participant" if has_people else "case")
         return f"{self.outcome} in {people}, with {', and '.join(parts)}"
 
     @property
@@ -150,27 +156,32 @@ class Described:
             means = one_way.range_of_means(samples, [quoted(name) for name in samples.names])
             seen = f"The means {means}, {terms.statistic(term.test)}"
             return term.answer.headline(seen, f"a multivariate Cauchy prior (scale {width})")
-        hidden = [
-            at
-            for at, term in enumerate(self.terms)
-            if term.verdict > 0 and self._supported_above(at)
+        # A term inside a supported interaction matters, whatever its own factor says.
+        inside = [
+            at for at, t in enumerate(self.terms) if t.verdict >= 0 and self._supported_above(at)
         ]
-        plain = [term for at, term in enumerate(self.terms) if at not in hidden]
+        plain = [term for at, term in enumerate(self.terms) if at not in inside]
         claim, denial = f"{self.outcome} depends on", f"{self.outcome} does not depend on"
         sentences = terms.verdicts(plain, claim, denial, count)
-        if hidden:
-            own = [self.terms[at] for at in hidden]
-            above = dict.fromkeys(t.phrase for at in hidden for t in self._supported_above(at))
-            sentences.insert(
-                1,
-                f"{capitalised(terms.strengths(own))} evidence against an overall effect of"
-                f" {terms.named_with_factors(own, count, 'or')}, which still"
-                f" {'matter' if len(own) > 1 else 'matters'} through {listed(list(above))}.",
-            )
+        for verdict in (0, 1):
+            if own := [at for at in inside if self.terms[at].verdict == verdict]:
+                sentences.insert(1, self._only_in_interactions(own))
         favoured = "no effect" if self.shown.sign > 0 else "an effect"
         return " ".join(sentences) + (
             f" {self.shown.name} above 1 favours {favoured}, over matched models with Cauchy priors"
             f" (scale {width})."
+        )
+
+    def _only_in_interactions(self, positions: list[int]) -> str:
+        own = [self.terms[at] for at in positions]
+        above = dict.fromkeys(each.phrase for at in positions for each in self._supported_above(at))
+        names = terms.named_with_factors(own, len(self.terms), "or")
+        opening = "The data leave open"
+        if own[0].verdict:
+            opening = f"{capitalised(terms.strengths(own))} evidence against"
+        return (
+            f"{opening} an overall effect of {names},"
+            f" which still {'matter' if len(own) > 1 else 'matters'} through {listed(list(above))}."
         )
 
     def _seen(self, position: int) -> str:
@@ -194,8 +205,8 @@ class Described:
     def _result(self, position: int) -> str:
         term, size = self.terms[position], self.sizes[position]
         evidence, but = term.answer.plainly, ""
-        if term.answer.log_bf01 > 0 and (above := self._supported_above(position)):
-            evidence = f"{terms.leaning(term.answer.log_bf01)} of {term.phrase} overall"
+        if term.verdict >= 0 and (above := self._supported_above(position)):
+            evidence = term._replace(at_stake=f"an overall effect of {term.phrase}").leaning
             but = f" It still matters through {above[0].phrase}."
         effect = "" if math.isnan(size.median) else f", partial η² = {size.apa}"
         return (

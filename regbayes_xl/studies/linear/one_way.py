@@ -19,19 +19,31 @@ from regbayes_xl.studies.linear.follow_ups import Ordered, compared, order_value
 from regbayes_xl.studies.linear.means_figure import Plotted, means_figure
 from regbayes_xl.studies.linear.prior_chart import prior_figure
 from regbayes_xl.studies.shared.answer import Claims
-from regbayes_xl.studies.shared.naming import level_names, named
+from regbayes_xl.studies.shared.naming import level_names, levels_together, named
 from regbayes_xl.studies.shared.scores import Samples, outlier_warning
 from regbayes_xl.studies.shared.tested import Method
 from regbayes_xl.studies.shared.variance import ANOVA, f_tested
 from regbayes_xl.wording import capitalised, counted, places_for
 
 FORMAT_2_LABELS: Final = 16
+_NAMED_LEVELS: Final = 4
 OWN_INTERVAL: Final = "its own 95% interval under a flat prior"
 ORDER_METHOD: Final = Method("For the predicted order, the prior was cut to that order.", "")
 
 
 def outcome_of(data: tidy.Factorial) -> str:
     return named(data.outcome) if data.outcome else "the score"
+
+
+def differences(outcome: str, factor: tidy.Factor, noun: str) -> Claims:
+    """A few levels are named, and many are counted."""
+    count, is_generic = len(factor.levels), factor.name.lower() in ("", "group", "condition")
+    if count <= _NAMED_LEVELS:
+        levels = levels_together("" if is_generic else factor.name, factor.levels, noun)
+    else:
+        levels = f"the {count:,} {'' if is_generic else f'{named(factor.name)} '}{noun}s"
+    among = f"{'between' if count == 2 else 'among'} {levels}"
+    return Claims(f"{outcome} does not differ {among}", f"{outcome} differs {among}")
 
 
 def places_of(samples: Samples) -> int:
@@ -69,18 +81,19 @@ def one_way(given: Given, data: tidy.Factorial, width: float) -> Findings:
         )
     samples = Samples(factor.levels, *groups, split(scores, codes) if len(scores) else None)
     f, effect_df, error_df = map(float, regbayes.f_statistic(*groups))
-    outcome, noun = outcome_of(data), "groups"
-    if factor.name and factor.name.lower() not in ("group", "groups"):
-        noun = f"{named(factor.name)} groups"
-    among = f"{'between' if len(sizes) == 2 else 'among'} the {len(sizes):,} {noun}"
-    claims = Claims(f"{outcome} does not differ {among}", f"{outcome} differs {among}")
+    claims = differences(outcome_of(data), factor, "group")
     design = ANOVA._replace(hypotheses=replace(ANOVA.hypotheses, claims=claims))
     evidence = partial(regbayes.bayes_factor_anova, *groups)
     tested = f_tested(given, (f, effect_df, error_df), design, width, evidence)
     answer = tested.priors.answer
 
     pairs = compared(
-        [factor], lambda _: pairs_of_groups(groups, width), answer.shown, width, places_of(samples)
+        [factor],
+        lambda _: pairs_of_groups(groups, width),
+        answer.shown,
+        width,
+        places_of(samples),
+        " with equal variances",
     )
     ordered, notes = None, pairs.notes
     if predicted := prediction(given, [factor]):

@@ -64,6 +64,7 @@ class Described:
                 named(each.name),
                 self._answer(found.log_bf01_terms[each.header], *[named(each.name)] * 2),
                 found.f_tests[each.header],
+                "including it",
             )
             for each in data.predictors
         ]
@@ -123,11 +124,7 @@ class Described:
                 way = "positive" if own[0].mean > 0 else "negative"
                 seen += f", and the coefficient of {named(own[0].label)} was {way}"
             return self.overall.answer.headline(seen, f"a {self._prior}")
-        beyond = "beyond the other predictors"
-        sentences = terms.verdicts(
-            self.terms, f"{beyond}, it is related to", f"{beyond}, it is not linearly related to"
-        )
-        seen = " ".join([sentences[0], *(x.replace(f"{beyond}, ", "") for x in sentences[1:])])
+        seen = " ".join(terms.verdicts(self.terms, "the model needs", "the model does not need"))
         return self.overall.answer.headline(seen.rstrip("."), f"a {self._prior}, for any predictor")
 
     def _slopes_of(self, position: int) -> list[_Slope]:
@@ -156,7 +153,7 @@ class Described:
         parts.append(overall.answer.for_paper)
         for at, term in enumerate(self.terms):
             parts.append(
-                f"For {term.phrase} there was {terms.leaning(term.answer.log_bf01)},"
+                f"For {term.phrase} there was {term.leaning},"
                 f" {terms.classical(term.test)}, {term.answer.factor}{self._coefficient_words(at)}."
             )
         return " ".join(parts)

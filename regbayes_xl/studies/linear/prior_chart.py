@@ -132,7 +132,7 @@ def prior_sentences(terms: Sequence[Term], ranges: Sequence[PriorRange]) -> str:
     if len(steady) == len(terms):
         return f"At a threshold of 3 to 1, each verdict holds for {every}."
     parts = [
-        f"{term.phrase} from {about(region.lower, 2)} to {about(region.upper, 2)}"
+        f"{term.phrase} from {about(region.lower)} to {about(region.upper)}"
         for term, priors in pairs
         if not _is_steady(priors)
         for region in priors.kept

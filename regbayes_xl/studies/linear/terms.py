@@ -34,6 +34,7 @@ class Term(NamedTuple):
     phrase: str
     answer: Answer
     test: FTest
+    at_stake: str = "an effect"
 
     @property
     def verdict(self) -> int:
@@ -45,13 +46,13 @@ class Term(NamedTuple):
     def fact(self) -> Fact:
         shown, log_bf01 = self.answer.shown, self.answer.log_bf01
         label = f"{shown.name}: {shortened(self.label, 24)}"
-        return Fact(label, shown.number(log_bf01), f"{capitalised(leaning(log_bf01))}.")
+        return Fact(label, shown.number(log_bf01), f"{capitalised(self.leaning)}.")
 
-
-def leaning(log_bf01: float) -> str:
-    if not (word := strength(log_bf01)):
-        return "no evidence either way"
-    return f"{word} evidence {'against' if log_bf01 > 0 else 'for'} an effect"
+    @property
+    def leaning(self) -> str:
+        if not (word := strength(self.answer.log_bf01)):
+            return f"no evidence for or against {self.at_stake}"
+        return f"{word} evidence {'against' if self.answer.log_bf01 > 0 else 'for'} {self.at_stake}"
 
 
 def briefly(log_bf01: float) -> str:
