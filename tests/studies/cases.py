@@ -108,6 +108,14 @@ def anova(rng):
     return Case({"prior_width": pick(rng, 0.5, 1.0)}, [["Group", "Score"], *table])
 
 
+def regression(rng):
+    x = rng.normal(size=(pick(rng, 8, 30, 900), pick(rng, 1, 3, 6)))
+    y = pick(rng, 0, 0.3, 20) * x[:, 0] + rng.normal(size=len(x))
+    names = ["Age", "Sleep", "Income", "Height", "Weight", "Stress"][: x.shape[1]]
+    inputs = {"column_y": "Speed", "column_x": names, "prior_width": pick(rng, 0.25, 1.0)}
+    return Case(inputs, [["Speed", *names], *np.column_stack([y, x])])
+
+
 def crosstab(rng):
     rows, columns = pick(rng, (2, 2), (2, 2), (3, 4), (9, 9), (4, 1))
     means = pick(rng, 2, 30, 1e5) * np.exp(pick(rng, 0, 0.5) * rng.normal(size=(rows, columns)))
@@ -167,6 +175,7 @@ TESTS = {
     "t-test": t_test,
     "correlation": correlation,
     "anova": anova,
+    "regression": regression,
     "crosstab": crosstab,
     "effect-estimate": effect_estimate,
     "meta-analysis": meta_analysis,

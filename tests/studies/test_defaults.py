@@ -115,7 +115,7 @@ def test_no_value_in_use_changes_unannounced_when_the_example_ends(name):
     if own.findings:
         assert own.given.used == example.given.used
     else:
-        assert set(study.example.inputs) - set(data) <= {"chance", "design"}
+        assert set(study.example.inputs) - set(data) <= {"chance", "design", "column_y", "column_x"}
 
 
 @pytest.mark.parametrize("name", ["many-studies", "sequential", "planning"])

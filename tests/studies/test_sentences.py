@@ -153,7 +153,9 @@ def lost(outcome):
     """What the study found, and a sheet made for the worked example draws in part or cuts off."""
     cells = page_cells(outcome, wanted_by(evaluate(outcome.study, {}, [])))
     titles = [text for name, text in cells.items() if name.endswith(".title")]
-    return [text for text in [*titles, *cells["flow.text"]] if re.search("in part|ends here", text)]
+    return [
+        text for text in [*titles, *cells["flow.text"]] if re.search(r"\bin part\b|ends here", text)
+    ]
 
 
 def percent_in(text, after):

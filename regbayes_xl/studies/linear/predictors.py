@@ -219,7 +219,7 @@ class Described:
             " end at exactly 0. The last column is in SDs of the outcome, for each SD of a number"
             f" or between two levels. The intercept is {about(found.intercept, 4)}."
         )
-        slopes = Table("coefficients", "Averaged coefficients", text_columns(headers, rows), note)
+        slopes = Table("slopes", "Averaged coefficients", text_columns(headers, rows), note)
 
         def name_of(model: int) -> str:
             return " + ".join(
