@@ -59,8 +59,8 @@ def on_a_sheet() -> None:
         "sequential": (tidy.COUNT_LOG, {}),
         "ab-test": (tidy.TWO_GROUP_COUNTS, {}),
         "t-test": (tidy.SCORES, {"score": "rt"}),
-        "correlation": (tidy.PAIRS, {"x": "trial", "y": "rt"}),
-        "anova": (tidy.GROUP_SUMMARIES, {"score": "rt", "group": "participant"}),
+        "correlation": (tidy.MEASURES, {"x": "trial", "y": "rt"}),
+        "anova": (tidy.FACTORIAL, {"score": "rt", "group": "participant"}),
         "crosstab": (tidy.CATEGORIES, {"rows": "condition", "columns": "correct"}),
     }
     grids = [log(20), log(10_000)]

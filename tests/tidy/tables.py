@@ -85,6 +85,16 @@ def told(content, shape, *statements, **settings):
     return read_with(content, shape, chosen)
 
 
+def by_first_answers(shape, grid, chosen, rounds=2):
+    """The data and the choices of a user who takes each question's first answer."""
+    for _ in range(rounds):
+        try:
+            return shape.read(grid, chosen), chosen
+        except Question as question:
+            chosen = answered(chosen, *(ask.answers[0] for ask in question.asks))
+    return shape.read(grid, chosen), chosen
+
+
 def pasted(text, zero=0.0):
     """The grid that an English spreadsheet makes of CSV text."""
 

@@ -11,18 +11,36 @@ from regbayes_xl.problems import UserError
 from regbayes_xl.tidy import Choices, Question
 from regbayes_xl.values import CellError
 from tests.tidy import test_categories, test_effects, test_printed, test_scores, test_trial_logs
-from tests.tidy.tables import answered, grid_of
+from tests.tidy.tables import answered, by_first_answers, grid_of
 
-LOGS = [log for name, log in test_trial_logs.EXPORTS.items() if name != "a column for each trial"]
+LOGS = list(test_trial_logs.EXPORTS.values())
 SAMPLES = {
     "COUNT_ROWS": [*LOGS, "Study,Hits,Trials\nA,3,10\nB,9,24\nC,1,9\nTotal,13,43\n"],
     "COUNT_LOG": [*LOGS, "run,hits,trials\nA,3,10\nB,2,7\n", "run,n/N\nA,3/10\nB,2/7\n"],
-    "TWO_GROUP_COUNTS": ["id,group,hit\n1,b,1\n1,a,0\n2,b,1\n2,a,1\n", ",Yes,No\nA,3,1\nB,1,4\n"],
+    "TWO_GROUP_COUNTS": [
+        "id,group,hit\n1,b,1\n2,a,0\n3,b,1\n4,a,1\n",
+        "arm,events,person years\nA,3,10.5\nB,1,40\n",
+        ",Yes,No\nA,3,1\nB,1,4\n",
+    ],
     "PRINTED_RESULTS": [*test_printed.EXPORTS.values(), test_printed.PARAGRAPH],
-    "SCORES": [*test_scores.INDEPENDENT.values(), *test_scores.PAIRED.values(), "x\n1\n4\n2\n"],
-    "PAIRS": [test_scores.WIDE, "x,y\n1,3\n2,1\n5,\n4,4\n"],
-    "GROUP_SUMMARIES": [*test_scores.ANOVA.values(), "group,n,M (SD)\nA,9,5 (1)\nB,8,6 (2)\n"],
-    "CATEGORIES": [*test_categories.FORMS.values(), "colour\nred\nblue\nred\n"],
+    "SCORES": [
+        *test_scores.INDEPENDENT.values(),
+        *(each[0] for each in test_scores.PAIRED.values()),
+        "x\n1\n4\n2\n",
+    ],
+    "MEASURES": [test_scores.WIDE, "x,y\n1,3\n2,1\n5,\n4,4\n"],
+    "FACTORIAL": [
+        *test_scores.ANOVA.values(),
+        test_scores.WIDE,
+        test_scores.THREE_COLUMNS,
+        "group,n,M (SD)\nA,9,5 (1)\nB,8,6 (2)\n",
+    ],
+    "PREDICTORS": ["y,dose,sex\n1,3,f\n2,1,m\n5,,f\n4,4,m\n3,2,f\n"],
+    "CATEGORIES": [
+        "kind,count,expected\na,3,1\nb,9,2\n",
+        *test_categories.FORMS.values(),
+        "colour\nred\nblue\nred\n",
+    ],
     "EFFECTS": [
         test_effects.SMD,
         "study,r,n\nA,0.3,20\nB,0.1,40\n",
@@ -53,11 +71,15 @@ ODD_CELLS += ["3/4", "5 (20%)", "5.1 ± 1.2"]
 
 def values(data):
     def plain(value):
+        if isinstance(value, tidy.Factor):
+            return value.name, [value.levels[code] for code in value.codes]
         if isinstance(value, list | tuple):
             return list(map(plain, value))
         return value.tolist() if isinstance(value, np.ndarray) else value
 
-    fields = (field.name for field in dataclasses.fields(data) if field.name != "account")
+    # A condensed table gives a header to a score that had none.
+    skipped = ("account", "outcome", "factor")
+    fields = (field.name for field in dataclasses.fields(data) if field.name not in skipped)
     return {name: plain(getattr(data, name)) for name in fields}
 
 
@@ -66,7 +88,8 @@ def test_a_condensed_table_reads_to_the_same_data_and_warnings(name):
     shape = getattr(tidy, name)
     for content in SAMPLES[name]:
         grid = grid_of(content, shape)
-        whole, small = shape.read(grid), shape.read(shape.condensed(grid))
+        whole, choices = by_first_answers(shape, grid, Choices())
+        small = shape.read(shape.condensed(grid, choices))
         expected = values(whole)
         if name == "COUNT_LOG" and (whole.trials == 1).all():
             expected["labels"] = []
@@ -121,9 +144,10 @@ def ends_well(shape, grid, choices, asked=()):
         data = shape.read(grid, choices)
     except Question as question:
         assert question.answers and "--" not in question.cause.replace("---", "")
-        assert question.cause not in asked and len(asked) < 9
+        assert len(asked) < 12, question.cause
         for answer in question.answers[: 4 if not asked else 1]:
-            ends_well(shape, grid, answered(choices, answer), (*asked, question.cause))
+            assert answer not in asked, question.cause
+            ends_well(shape, grid, answered(choices, answer), (*asked, answer))
     except UserError as refusal:
         assert "\n" not in str(refusal)
     else:

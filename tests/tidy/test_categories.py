@@ -2,7 +2,7 @@ import pytest
 
 from regbayes_xl.problems import UserError
 from regbayes_xl.tidy import CATEGORIES
-from tests.tidy.tables import asked, lines, read
+from tests.tidy.tables import asked, lines, read, told
 
 COUNTS = [[4, 1, 2], [3, 5, 0]]
 CELLS = [(s, v, COUNTS[i][j]) for i, s in enumerate("FM") for j, v in enumerate(["l", "m", "r"])]
@@ -40,7 +40,7 @@ def test_a_table_of_two_variables(form):
     [
         (lines("Party voted for", [(f"far {vote}",) for _, vote in CASES]), {}),
         (FORMS["cases"], {"rows": "vote"}),
-        (lines("sex,vote,n", CELLS), {"rows": "vote"}),
+        (lines("sex,vote,n", CELLS), {"rows": "vote", "count": "n"}),
         ("vote,observed,expected\nl,7,5\nm,6,5\nr,2,5\nTotal,15,15\n", {}),
         ("vote,Frequency,Percent\nl,7,46.7\nm,6,40\nr,2,13.3\n", {}),
         ("l,m,r\n7,6,2\n", {}),
@@ -53,13 +53,52 @@ def test_one_variable(content, columns):
 
 
 def test_a_measure_beside_each_case_is_not_a_count():
-    data = read("name,sex,age\nAnn,F,20\nBo,M,31\nCy,M,22\nDi,M,45\n", CATEGORIES)
-    assert data.counts.tolist() == [[1], [3]]
+    content = "name,sex,age\nAnn,F,20\nBo,M,31\nCy,M,22\nDi,M,45\n"
+    assert told(content, CATEGORIES, "rows=sex").counts.tolist() == [[1], [3]]
+
+
+def test_counts_that_were_not_chosen_are_asked_about():
+    answers = asked(lines("sex,vote,n", CELLS), CATEGORIES, "may hold its count", rows="vote")
+    assert answers["count=n"].counts.tolist() == [[7], [6], [2]]
+    assert answers["layout=cases"].counts.tolist() == [[2], [2], [2]]
+
+
+@pytest.mark.parametrize("total", ["N", "Total", "patients"])
+def test_a_count_beside_its_total_is_two_categories(total):
+    data = read(f"Arm,Cured,{total}\nDrug,40,50\nPlacebo,25,50\n", CATEGORIES)
+    assert (data.column_names, data.counts.tolist()) == (
+        ["Cured", "not Cured"],
+        [[40, 10], [25, 25]],
+    )
+    assert read("Arm,Y,N\nDrug,4,50\nPlacebo,25,52\n", CATEGORIES).counts[0].tolist() == [4, 50]
+
+
+@pytest.mark.parametrize("column", [(0, 50, 200), (1, 2, 3), (2020, 2020, 2020)])
+def test_a_column_that_describes_the_rows_is_no_category(column):
+    content = lines(
+        "arm,level,dead,alive", zip("abc", column, (2, 3, 8), (18, 14, 17), strict=True)
+    )
+    data = told(content, CATEGORIES, "rows=arm", "count=dead, alive")
+    assert data.counts.tolist() == [[2, 18], [3, 14], [8, 17]]
+
+
+def test_paired_answers_make_a_square_table_in_one_order():
+    content = ",yes,no\nno,3,9\nyes,7,1\n"
+    answers = asked(content, CATEGORIES, "same categories")
+    assert answers["design=independent"].counts.tolist() == [[3, 9], [7, 1]]
+    data = answers["design=paired"]
+    assert (data.column_names, data.counts.tolist()) == (["no", "yes"], [[9, 3], [1, 7]])
+
+
+def test_several_cases_from_one_person_are_refused():
+    content = lines("who,sex,vote", [(f"p{n % 5}", *case) for n, case in enumerate(CASES)])
+    with pytest.raises(UserError, match="t-test or anova"):
+        read(content, CATEGORIES, rows="sex", columns="vote", participant="who")
 
 
 def test_numbered_columns_are_asked_about():
-    answers = asked(TABLE.replace("l,m,r", "1,2,3"), CATEGORIES, "headers or data")
-    assert answers["doubtful_rows=skip"].counts.tolist() == COUNTS
+    answers = asked(TABLE.replace("l,m,r", "1,2,3"), CATEGORIES, "could be the header")
+    assert answers["first_row=header"].counts.tolist() == COUNTS
 
 
 def test_genotypes_keep_their_case():
@@ -69,12 +108,14 @@ def test_genotypes_keep_their_case():
 
 def test_margins_in_another_language_are_asked_about():
     content = "sex,l,m,r,Razem\nF,4,1,2,7\nM,3,5,0,8\nRazem,7,6,2,15\n"
-    assert asked(content, CATEGORIES, "sum")["doubtful_rows=skip"].counts.tolist() == COUNTS
+    assert (
+        told(content, CATEGORIES, "count=l, m, r", "doubtful_rows=skip").counts.tolist() == COUNTS
+    )
 
 
 def test_a_first_column_of_numbers_is_asked_about():
-    answers = asked("dose,l,m,r\n10,4,1,2\n20,3,5,0\n", CATEGORIES, "only numbers")
-    assert next(iter(answers.values())).counts.tolist() == COUNTS
+    data = told("dose,l,m,r\n10,4,1,2\n20,3,5,0\n", CATEGORIES, "rows=dose", "count=l, m, r")
+    assert data.counts.tolist() == COUNTS
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from regbayes_xl import tidy
-from regbayes_xl.tidy import Question
+from regbayes_xl.tidy import Choices, Question
 
 NAMES = ["Max", "Min", "M", "N", "Ann", "Bo", "Cy", "Di", "All saints", "Mean Joe", "T", "F", "SD"]
 
@@ -68,8 +68,8 @@ def pairs(rng):
     rows = [[name, draw(), draw()] for name in people(rng, rng.randint(3, 20))]
     grid, truth = [["subject", "before", "after"], *rows], [row[2] for row in rows]
     if rng.random() < 0.5:
-        return "SCORES", grid, lambda data: data.second.tolist() == truth
-    return "PAIRS", grid, lambda data: data.y.tolist() == truth
+        return "SCORES", grid, lambda data: data.second.tolist() == truth, {"design": "paired"}
+    return "MEASURES", grid, lambda data: data.y.values.tolist() == truth
 
 
 def columns_of_groups(rng):
@@ -77,7 +77,11 @@ def columns_of_groups(rng):
     rows = [[draw(), draw(), draw()] for _ in range(rng.randint(3, 15))]
     truth = [list(column) for column in zip(*rows, strict=True)]
     grid = [["low", "mid", "high"], *rows]
-    return "GROUP_SUMMARIES", grid, lambda data: [s.tolist() for s in data.scores] == truth
+
+    def is_right(data):
+        return [data.score[data.factors[0].codes == at].tolist() for at in range(3)] == truth
+
+    return "FACTORIAL", grid, is_right, {"design": "independent"}
 
 
 def cases(rng):
@@ -87,7 +91,12 @@ def cases(rng):
     rows += rng.choices(rows, k=rng.randint(3, 40))
     rng.shuffle(rows)
     truth = sorted(Counter(map(tuple, rows)).values())
-    return "CATEGORIES", [["kind", "view"], *rows], lambda d: sorted(d.counts.flat) == truth
+    return (
+        "CATEGORIES",
+        [["kind", "view"], *rows],
+        lambda d: sorted(d.counts.flat) == truth,
+        {"design": "independent"},
+    )
 
 
 def counts(rng):
@@ -112,9 +121,9 @@ MAKERS = [studies, log, two_groups, pairs, columns_of_groups, cases, counts, eff
 def test_a_clean_table_is_never_misread_and_is_seldom_asked_about(make):
     rng, questions = random.Random(1), 0
     for _ in range(200):
-        shape, grid, is_right = make(rng)
+        shape, grid, is_right, *design = make(rng)
         try:
-            assert is_right(getattr(tidy, shape).read(grid)), grid
+            assert is_right(getattr(tidy, shape).read(grid, Choices(options=dict(*design)))), grid
         except Question:
             questions += 1
     assert questions <= 4

@@ -5,10 +5,10 @@ from statistics import NormalDist
 
 import pytest
 from pytest import approx
-from regbayes_xl.tidy.effect_columns import MEASURE
 
 from regbayes_xl.problems import UserError
 from regbayes_xl.tidy import EFFECTS
+from regbayes_xl.tidy.meta.columns import MEASURE
 from tests.tidy.tables import asked, lines, read
 
 Z = NormalDist().inv_cdf(0.975)

@@ -57,7 +57,7 @@ SAME_AS_CLEAN = {
     "aligned, with longer headers": "person   correct (n)   No. of trials\nMüller 1   780   1600\n"
     "B   3   9\nC   1000   2000\n* pilot\n",
     "mean above a footnote": CLEAN + "Mean,1203,594.3\nNotes\n",
-    "other columns": CLEAN.replace("Hits", "x,Result").replace("0\n", "0,sig\n"),
+    "other columns": CLEAN.replace("Hits", "Hits,Result").replace("0\n", "0,sig\n"),
     "Markdown": "|Study|Trials|Hits|\n|---|--:|--:|\n|Müller 1|1600|780|\n|B|9|3|\n|C|2000|1000|",
     "workbook": workbook(CELLS),
     "stale formula": workbook(CELLS | {"C4": "=B4/2"}),
@@ -108,10 +108,10 @@ def test_studies_that_only_look_like_totals_or_comments_are_kept():
         ("Study Trials Hits\nPilot 1 22 8\nB 9 3\n", "Row 2 has 4 cells"),
         (
             "Study,Trials,Hits (%)\nA,50,34\n",
-            r'no column for hits among "Study", "Trials" and "Hits',
+            "Which column holds the hits",
         ),
-        ("Study,Hits,Hits,Trials\nA,1,2,9\n", "More than one column could be the hits"),
-        ("Study,Hits,n,total\nA,1,2,9\n", "More than one column could be the trials"),
+        ("Study,Hits,Hits,Trials\nA,1,2,9\n", "Which column holds the hits"),
+        ("Study,Hits,n,total\nA,1,2,9\n", "What are the hits out of"),
         ("Study,Trials,Hits\n", "no rows of data"),
         ("\n\n", "is empty"),
         (b"\x7fBIN\r\n\x1a\n\0\0\0", "cannot be read as text"),
@@ -167,10 +167,10 @@ def test_a_log_of_outcomes(content):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("hit\nmiss\nhit\n", "header or the first trial"),
+        ("hit\nmiss\nhit\n", "could be the header"),
         ("trial,hit\n1,1\n2,\n3,1\n", "a blank may be a miss"),
         ("date,hit\n1 Jan 2024,1\n2 Jan 2024,x\n", "Row 3.*not a known outcome"),
-        ("1,0\n2,1\n", "which column holds the hits"),
+        ("1,0\n2,1\n", "Which column holds the hits"),
         ("outcome\nT\nH\n", 'Row 3.*"H"'),
     ],
 )
@@ -242,6 +242,7 @@ def test_any_table_reads_back_or_is_refused_as_ambiguous(
             read(
                 file.getvalue().encode(encoding),
                 options={"doubtful_rows": "keep", "counts": "each"},
+                participant="none",
             )
         )
     except UserError as refusal:

@@ -41,7 +41,7 @@ SCREEN = {"where": "Zone Type=response_button_text"}
 CASES = {
     "screen-events.csv": log(30, 40, asks="fixation", inputs=SCREEN),
     "running-totals.csv": log(60, 100, asks="running totals", inputs={"counts": "cumulative"}),
-    "set-size.csv": log(30, 40),
+    "set-size.csv": log(30, 40, asks="one trial", inputs={"trials_per_row": "1"}),
     "trials-numbered.csv": log(30, 40),
     "na-rows.csv": log(3, 4),
     "three-header-rows.csv": log(3, 4, columns={"hits": "Q1"}),

@@ -25,7 +25,6 @@ def table(request):
         ("screen-events.csv", {"where": {"Zone Type": "response_button_text"}}, (30, 40)),
         ("running-totals.csv", {"options": {"counts": "cumulative"}}, (60, 100)),
         ("running-totals.csv", {"options": {"counts": "each"}}, (334, 550)),
-        ("set-size.csv", {}, (30, 40)),
         ("set-size.csv", {"options": {"trials_per_row": "1"}}, (30, 40)),
         ("trials-numbered.csv", {}, (30, 40)),
         ("na-rows.csv", {}, (3, 4)),
@@ -59,9 +58,16 @@ def test_studies(table, name, settings, expected):
 def test_fixation_screens_are_asked_about(table):
     answers = asked(table("screen-events.csv"), COUNT_LOG, '"Zone Type" says "fixation" in 40 rows')
     assert {answer: totals(data) for answer, data in answers.items()} == {
-        "Zone Type=response_button_text": (30, 40),
-        "doubtful_rows=keep": (30, 80),
+        "Zone Type!=fixation": (30, 40),
+        "screens=keep": (30, 80),
     }
+
+
+def test_a_set_size_is_asked_about(table):
+    assert totals(asked(table("set-size.csv"), COUNT_LOG, "one trial")["trials_per_row=1"]) == (
+        30,
+        40,
+    )
 
 
 def test_running_totals_are_asked_about(table):

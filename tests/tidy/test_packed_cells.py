@@ -42,8 +42,8 @@ def test_the_account_and_the_drop_downs_name_the_new_columns():
     grid = pasted(table("Study,n/N", "{},{}/{}", COUNTS) + "Diaz,NR\nTotal,24/1345\n")
     data = read(grid, tidy.COUNT_ROWS)
     assert totals(data) == (24, 1345)
-    assert data.account.notes == ['Split "n/N" into "Events" and "Total".']
-    assert tidy.headers(grid, tidy.COUNT_ROWS, choices()) == ["Study", "Events", "Total"]
+    assert data.account.notes == ['Took "Total" from within "n/N".']
+    assert tidy.headers(grid, tidy.COUNT_ROWS, choices()) == ["Study", "n/N", "Total"]
     assert grid[1] == ["Ames", "5/20"]
 
 
@@ -76,7 +76,7 @@ def test_a_fraction_that_a_spreadsheet_made_into_a_date_is_refused():
     ],
 )
 def test_cells_about_something_else_do_not_stand_in_for_a_missing_column(content, shape):
-    with pytest.raises(UserError, match=r"(?i)no (column|header)|not a count"):
+    with pytest.raises(UserError, match=r"no column|Which column"):
         read(content, shape)
 
 
@@ -84,16 +84,15 @@ def test_nor_do_they_displace_the_data():
     log = "Trial,Response\n1/4,hit\n2/4,miss\n3/4,hit\n4/4,hit\n"
     assert totals(read(log, tidy.COUNT_LOG)) == (3, 4)
     rows = [(group, score, "40 (3)") for group in "AB" for score in (1, 2, 6)]
-    assert read(lines("Group,Score,Age M (SD)", rows), tidy.GROUP_SUMMARIES).means.tolist() == [
-        3,
-        3,
-    ]
+    assert (
+        read(lines("Group,Score,Age M (SD)", rows), tidy.FACTORIAL).score.tolist() == [1, 2, 6] * 2
+    )
     cases = [(dose, word) for dose in ("1 (25%)", "1 (50%)") for word in ("yes", "no", "no")]
     assert read(lines("Dose,Outcome", cases), tidy.CATEGORIES).counts.tolist() == [[2, 1], [2, 1]]
 
 
 def test_it_asks_before_it_takes_fractions_under_any_other_header():
-    [data] = asked(table("Study,Quiz", "{},{}/{}", COUNTS), tidy.COUNT_ROWS, "the hits").values()
+    data = asked(table("Study,Quiz", "{},{}/{}", COUNTS), tidy.COUNT_ROWS, "the hits")["hits=Quiz"]
     assert totals(data) == (24, 1345)
 
 
@@ -153,11 +152,11 @@ def test_an_effect_with_its_standard_error():
     ],
 )
 def test_groups_means_and_spreads(content, sds):
-    data = read(content, tidy.GROUP_SUMMARIES)
+    data = read(content, tidy.FACTORIAL).score
     assert (data.means.tolist(), data.sds.tolist()) == ([5.1, 5.9], approx(sds))
 
 
-@pytest.mark.parametrize("shape", [tidy.GROUP_SUMMARIES, tidy.EFFECTS])
+@pytest.mark.parametrize("shape", [tidy.FACTORIAL, tidy.EFFECTS])
 def test_a_spread_that_no_header_names_is_refused(shape):
     with pytest.raises(UserError, match=r'Row 2, column "Score": "5.1 ± 1.2" .*\(SD\) or \(SE\)'):
         read("Group,n,Score\nA,16,5.1 ± 1.2\nB,25,5.9 ± 1.4\n", shape)

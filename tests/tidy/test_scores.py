@@ -5,8 +5,8 @@ import pytest
 from pytest import approx
 
 from regbayes_xl.problems import UserError
-from regbayes_xl.tidy import GROUP_SUMMARIES, PAIRS, SCORES
-from tests.tidy.tables import asked, lines, pasted, read
+from regbayes_xl.tidy import FACTORIAL, MEASURES, SCORES
+from tests.tidy.tables import asked, lines, pasted, read, told
 
 A, B = [5.1, 6.25, 4.0, 7.5, 5.5], [6.0, 7.1, 4.4, 9.0, 6.3]
 LONG = [("drug", n, a) for n, a in enumerate(A, 1)] + [("sham", n, b) for n, b in enumerate(B, 1)]
@@ -46,26 +46,45 @@ def test_two_groups(form):
     assert [name.lower() for name in data.names] == ["drug", "sham"]
 
 
+BY_SUBJECT = ("score=rt", "group=condition", "participant=subject")
+# Each table with the answers that it needs.
 PAIRED = {
-    "wide": WIDE,
-    "no id": lines("Before,After", zip(A, B, strict=True)),
-    "any headers with an id": WIDE.replace("pre,post", "left,right"),
-    "roles as headers": lines("score,score2", zip(A, B, strict=True)),
-    "one measure twice": WIDE.replace("pre,post", "congruent_rt,incongruent_rt"),
-    "ages beside them": lines(
-        "id,age,left,right", zip(range(5), [30, 21, 25, 22, 40], A, B, strict=True)
+    "wide": (WIDE, "design=paired"),
+    "no id": (lines("Before,After", zip(A, B, strict=True)), "design=paired"),
+    "roles as headers": (lines("score,score2", zip(A, B, strict=True)), "design=paired"),
+    "ages beside them": (
+        lines("id,age,left,right", zip(range(5), [30, 21, 25, 22, 40], A, B, strict=True)),
+        *("score=left", "score2=right", "design=paired"),
     ),
-    "half a pair": WIDE + "6,3.3,\n",
-    "mean row": WIDE + "Average,5.67,6.56\n",
-    "long": lines("condition,subject,rt", LONG),
-    "long, in another order": lines("condition,subject,rt", LONG[:5] + LONG[:4:-1]),
-    "long, one dropped out": lines("condition,subject,rt", [*LONG, ("drug", 9, 1.0)]),
+    "half a pair": (WIDE + "6,3.3,\n", "design=paired"),
+    "mean row": (WIDE + "Average,5.67,6.56\n", "design=paired"),
+    "long": (lines("condition,subject,rt", LONG), *BY_SUBJECT),
+    "long, in another order": (lines("condition,subject,rt", LONG[:5] + LONG[:4:-1]), *BY_SUBJECT),
+    "long, one dropped out": (
+        lines("condition,subject,rt", [*LONG, ("drug", 9, 1.0)]),
+        *BY_SUBJECT,
+    ),
 }
 
 
 @pytest.mark.parametrize("form", PAIRED)
 def test_pairs(form):
-    assert scores(read(PAIRED[form], SCORES)) == ("paired", A, B)
+    content, *answers = PAIRED[form]
+    assert scores(told(content, SCORES, *answers)) == ("paired", A, B)
+
+
+def test_with_a_participant_the_design_is_a_fact():
+    assert scores(read(WIDE, SCORES, participant="id")) == ("paired", A, B)
+    assert scores(read(lines("arm,who,y", LONG), SCORES, participant="who")) == ("paired", A, B)
+
+
+def test_a_score_alone_is_one_sample_only_if_the_user_says_so():
+    assert list(asked(GROUPS, SCORES, "compared by", score="score")) == [
+        "group=group",
+        "design=one",
+    ]
+    data = read(GROUPS, SCORES, score="score", options={"test_value": "5"})
+    assert scores(data) == ("one", A + B, None)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +93,6 @@ def test_pairs(form):
         lines("jump", zip(A)),
         "\n".join(map(str, A)),
         lines("Sprung weit", zip(A)).replace(".", ","),
-        lines("id,age,score", [(n, 20 + n, a) for n, a in enumerate(A)]),
         lines("name,jump", zip(["Max", "Ann", "Min", "Bo", "SD"], A, strict=True)),
     ],
 )
@@ -83,39 +101,45 @@ def test_one_sample(content):
 
 
 @pytest.mark.parametrize("header", ["red,blue", "Control,Treatment", "Group A,Group B", "x,y"])
-def test_two_bare_columns_are_asked_about_unless_their_lengths_differ(header):
+def test_two_bare_columns_are_asked_about_whatever_their_lengths(header):
     content = lines(header, zip(A, B, strict=True))
-    answers = asked(content, SCORES, "same people")
+    answers = asked(content, SCORES, "same people", score="#1", score2="#2")
     assert [scores(data) for data in answers.values()] == [("paired", A, B), ("independent", A, B)]
-    assert scores(read(content, SCORES, score="#1", score2="#2")) == ("paired", A, B)
-    data = read(content + ",8\n,9\n", SCORES)
+    data = told(content + ",8\n,9\n", SCORES, "design=independent")
     assert scores(data) == ("independent", A, [*B, 8, 9])
     assert data.order.tolist() == [True, False] * 5 + [False] * 2
 
 
 def test_a_group_coded_in_numbers_is_not_paired_with_its_scores():
     content = lines("id,sex,height", [(n, 1 + (n > 4), r[2]) for n, r in enumerate(LONG)])
-    assert scores(asked(content, SCORES, "a group and its")["group=sex"]) == ("independent", A, B)
+    assert scores(told(content, SCORES, "score=height", "group=sex")) == ("independent", A, B)
 
 
 def test_pairs_under_an_unusual_header_are_asked_about():
-    answers = asked(lines("group,cage,score", LONG), SCORES, '"cage" is in both groups')
-    assert [data.design for data in answers.values()] == ["paired", "independent"]
+    answers = asked(lines("group,cage,score", LONG), SCORES, "whose", score="score", group="group")
+    designs = {answer: data.design for answer, data in answers.items()}
+    assert designs == {"participant=cage": "paired", "participant=none": "independent"}
 
 
 def test_trials_are_averaged_and_the_first_group_can_be_chosen():
     outcomes = {("a", "easy"): "1110", ("a", "hard"): "10", ("b", "easy"): "11", ("b", "hard"): "0"}
     rows = [(*key, ["miss", "hit"][int(o)]) for key, each in outcomes.items() for o in each]
     data = read(
-        lines("participant,condition,outcome", rows), SCORES, options={"first_group": "Hard"}
+        lines("who,condition,outcome", rows),
+        SCORES,
+        options={"first_group": "Hard"},
+        participant="who",
     )
     assert scores(data) == ("paired", [0.5, 0], [0.75, 1])
-    assert "9 rows from 2 participants" in " ".join(data.account.notes)
+    assert "9 rows gave 4 means" in " ".join(data.account.notes)
 
 
 def test_hits_and_trials_give_a_rate():
     content = "subject,condition,hits,trials\n1,a,5,10\n2,a,6,8\n1,b,7,10\n2,b,3,12\n"
-    assert scores(read(content, SCORES)) == ("paired", [0.5, 0.75], [0.7, 0.25])
+    data = read(
+        content, SCORES, score="hits", trials="trials", group="condition", participant="subject"
+    )
+    assert scores(data) == ("paired", [0.5, 0.75], [0.7, 0.25])
 
 
 def test_two_of_three_groups_can_be_kept():
@@ -124,7 +148,7 @@ def test_two_of_three_groups_can_be_kept():
 
 
 def test_a_code_for_missing_is_asked_about():
-    skip, keep = asked(GROUPS + "sham,-99\n", SCORES, 'Row 12, column "score": -99').values()
+    skip, keep = asked(GROUPS + "sham,-99\n", SCORES, 'Row 12, column "score": "-99"').values()
     assert (skip.second.tolist(), keep.second.tolist()) == (B, [*B, -99])
 
 
@@ -157,7 +181,7 @@ def test_a_mark_that_could_part_thousands():
         (GROUPS.replace("sham,4.4", "#REF!,4.4"), 'Row 9, column "group".*error'),
         (GROUPS.replace("4.4", "44%"), "Row 9.*percentage"),
         (GROUPS.replace("4.4", "4,4"), "Row 9 has 3 cells"),
-        ("group,score\na,1\n,2\n,3\nb,4\n,5\n", "Row 3.*Fill in the group on every row"),
+        ("group,score\na,1\n,2\n,3\nb,4\n,5\n", "Row 3.*Fill in its label on every row"),
     ],
     ids=range(8),
 )
@@ -173,20 +197,31 @@ def test_bad_scores_are_named(content, message):
         WIDE + "6,,2\nTotal,28.35,34.8\n",
         lines("name,height,weight", zip("abcde", A, B, strict=True)),
         lines("2019,2020", zip(A, B, strict=True)),
-        lines("n,y,x", zip([9, 3, 4, 4, 1], B, A, strict=True)),
+        lines("y,x", zip(B, A, strict=True)),
         "\n".join(f"{a}\t{b}" for a, b in zip(A, B, strict=True)),
     ],
     ids=range(6),
 )
 def test_two_columns_to_correlate(content):
-    data = read(content, PAIRS)
-    assert (data.x.tolist(), data.y.tolist()) == (A, B)
+    data = read(content, MEASURES)
+    assert (data.xs[0].values.tolist(), data.y.values.tolist()) == (A, B)
 
 
-def test_a_third_column_is_asked_about_and_repeated_people_are_warned_of():
+def test_a_third_column_is_asked_about_and_a_person_counts_once():
     content = lines("subject,age,pre,post", zip("aabbc", [9, 3, 4, 4, 1], A, B, strict=True))
-    assert list(asked(content, PAIRS, "more columns")) == ["x=age", "x=pre", "x=post"]
-    assert "3 participants" in read(content, PAIRS, x="pre", y="post").account.warnings[0]
+    data = told(content, MEASURES, "x=pre", "y=post", "participant=subject")
+    assert data.xs[0].values == approx([(5.1 + 6.25) / 2, (4 + 7.5) / 2, 5.5])
+
+
+@pytest.mark.parametrize("listed", ["q1:q3", "q1, q2, q3", ["q1", "Q2:#4"]])
+def test_a_slot_takes_several_columns_and_keeps_their_gaps(listed):
+    content = lines("id,q1,q2,q3,age", zip("abcde", A, B, ["", *A[:4]], B, strict=True))
+    data = read(content, MEASURES, x=listed)
+    assert ([each.name for each in data.xs], data.y) == (["q1", "q2", "q3"], None)
+    assert np.isnan(data.xs[2].values).tolist() == [True, False, False, False, False]
+    assert [each.name for each in read(content, MEASURES, x=listed, y="q2").xs] == ["q1", "q3"]
+    with pytest.raises(UserError, match="one column, and 3 were given"):
+        read(content, MEASURES, x="age", y=listed)
 
 
 C = [2.0, 3.5, 1.0]
@@ -196,7 +231,6 @@ STATISTICS = [
 THREE = [(name, value) for name, each in zip("abc", (A, B, C), strict=True) for value in each]
 ANOVA = {
     "long": lines("feed,weight", THREE),
-    "wide": lines("a,b,c", zip(A, B, [*C, "", ""], strict=True)),
     "summaries": lines("Group,n,M,SD", STATISTICS),
     "standard errors": lines(
         "Group,n,Mean,SEM", [(*r[:3], r[3] / r[1] ** 0.5) for r in STATISTICS]
@@ -212,36 +246,81 @@ ANOVA = {
 }
 
 
+THREE_COLUMNS = lines("a,b,c", zip(A, B, [*C, "", ""], strict=True))
+
+
+def groups(data):
+    (factor,) = data.factors
+    if isinstance(data.score, tuple):
+        return [
+            (name, size, approx(mean), approx(sd))
+            for name, size, mean, sd in zip(factor.levels, *data.score, strict=True)
+        ]
+    parts = [data.score[factor.codes == at] for at in range(len(factor.levels))]
+    return [
+        (n, len(x), approx(x.mean()), approx(x.std(ddof=1)))
+        for n, x in zip(factor.levels, parts, strict=True)
+    ]
+
+
 @pytest.mark.parametrize("form", ANOVA)
 def test_several_groups(form):
-    data = read(ANOVA[form], GROUP_SUMMARIES)
-    assert data.names == ["a", "b", "c"]
-    found = np.column_stack([data.sizes, data.means, data.sds])
-    assert found == approx(np.array([row[1:] for row in STATISTICS]))
+    assert groups(read(ANOVA[form], FACTORIAL)) == STATISTICS
+
+
+def test_a_column_for_each_group():
+    data = told(THREE_COLUMNS, FACTORIAL, "design=independent")
+    assert (groups(data), data.participant) == (STATISTICS, None)
 
 
 def test_doses_as_headers_are_asked_about():
-    content = ANOVA["wide"].replace("a,b,c", "0,10,20")
-    data = asked(content, GROUP_SUMMARIES, "headers or data")["doubtful_rows=skip"]
-    assert (data.names, data.sizes.tolist()) == (["0", "10", "20"], [5, 5, 3])
+    content = THREE_COLUMNS.replace("a,b,c", "0,10,20")
+    data = told(content, FACTORIAL, "first_row=header", "design=independent")
+    assert [group[:2] for group in groups(data)] == [("0", 5), ("10", 5), ("20", 3)]
 
 
 def test_doses_are_not_taken_for_a_group_of_scores():
     content = lines("dose,len", [({"a": 0.5, "b": 2, "c": 10}[n], value) for n, value in THREE])
-    assert asked(content, GROUP_SUMMARIES, "group")["group=dose"].names == ["0.5", "2", "10"]
+    assert told(content, FACTORIAL, "score=len", "group=dose").factors[0].levels == [
+        "0.5",
+        "2",
+        "10",
+    ]
 
 
 @pytest.mark.parametrize(
-    "content", [WIDE, lines("group,subject,score", LONG), lines("group,cage,score", LONG)]
+    ("content", "answers"),
+    [
+        (WIDE, ["design=paired"]),
+        (lines("group,cage,score", LONG), ["score=score", "group=group", "participant=cage"]),
+    ],
 )
-def test_repeated_measures_do_not_pass_as_separate_groups(content):
-    (data,) = asked(content, GROUP_SUMMARIES, "different people").values()
-    assert data.means == approx([np.mean(A), np.mean(B)])
-    assert "wrong test" in data.account.warnings[0]
+def test_repeated_measures_do_not_pass_as_separate_groups(content, answers):
+    data = told(content, FACTORIAL, *answers)
+    cells = zip(data.participant.codes, data.factors[0].codes, data.score, strict=True)
+    assert sorted(cells) == [(n, at, each[n]) for n in range(5) for at, each in enumerate((A, B))]
+
+
+def test_within_names_the_cells_of_a_wide_table_the_last_factor_changing_fastest():
+    content = lines("sex,age,a,b,c,d", [("f", 30, 1, 2, 3, 4), ("m", 40, 5, 6, 7, 8)] * 2)
+    within = {"within": "Cue: valid, invalid; Side: left, right"}
+    data = read(content, FACTORIAL, options=within, score="a:d", group="sex", covariate="age")
+    named = [tuple(each.levels[each.codes[at]] for each in data.factors) for at in (1, 6)]
+    assert named == [("f", "valid", "right"), ("m", "invalid", "left")]
+    assert (data.score[[1, 6]].tolist(), data.covariates[0].values[[1, 6]].tolist()) == (
+        [2, 7],
+        [30, 40],
+    )
+    with pytest.raises(UserError, match="4 cells, and there are 3 columns"):
+        read(content, FACTORIAL, options=within, score="a:c")
 
 
 def test_a_group_called_average_is_a_group():
     rows = [("Low", 10, 2, 1), ("High", 10, 4, 1), ("Average", 10, 3, 1)]
-    assert len(read(lines("ability,n,mean,sd", rows), GROUP_SUMMARIES).names) == 3
+    assert len(groups(read(lines("ability,n,mean,sd", rows), FACTORIAL))) == 3
     rows = [(name, n + k) for n, name in enumerate(["Low", "Average", "High"]) for k in (0, 1)]
-    assert read(lines("ability,score", rows), GROUP_SUMMARIES).sizes.tolist() == [2, 2, 2]
+    assert [group[1] for group in groups(read(lines("ability,score", rows), FACTORIAL))] == [
+        2,
+        2,
+        2,
+    ]

@@ -12,7 +12,7 @@ from regbayes_xl.tidy import (
     headers,
     values_under,
 )
-from tests.tidy.tables import asked, lines, pasted, read, totals
+from tests.tidy.tables import asked, lines, pasted, read, told, totals
 
 OUTCOMES = {"p1": "1101111011", "p2": "1001011010", "p3": "1111110111"}
 TRIALS = [(who, n, int(hit)) for who, each in OUTCOMES.items() for n, hit in enumerate(each, 1)]
@@ -51,13 +51,8 @@ EXPORTS = {
     "files joined": "".join(
         lines("subject,trial,correct", [t for t in TRIALS if t[0] == who]) for who in OUTCOMES
     ),
-    "a column for each trial": lines(
-        "subject,age," + ",".join(f"item{n}" for n in range(10)),
-        [(who, 30, *each) for who, each in OUTCOMES.items()],
-    ),
     "ticks": lines("subject,hit,miss", [(w, *(("", 1), (1, ""))[hit]) for w, _, hit in TRIALS]),
     "stray marks": lines("subject,trial,correct", [("p1.", 1, 1), *TRIALS[1:]]),
-    "numbered trials": lines("subject,trials,hit", TRIALS),
     "errors only": lines("subject,trial,error", [(w, n, 1 - hit) for w, n, hit in TRIALS]),
     "blocks": lines(
         "subject,hits,trials",
@@ -74,8 +69,23 @@ EXPORTS = {
 @pytest.mark.parametrize("program", EXPORTS)
 def test_a_log_is_counted_by_participant(program):
     assert by_person(read(EXPORTS[program], COUNT_ROWS)) == BY_PERSON
-    if program != "a column for each trial":
-        assert totals(read(EXPORTS[program], COUNT_LOG)) == (22, 30)
+    assert totals(read(EXPORTS[program], COUNT_LOG)) == (22, 30)
+
+
+def test_a_column_for_each_trial():
+    items = [f"item{n}" for n in range(10)]
+    content = lines(
+        f"subject,age,{','.join(items)}", [(w, 30, *each) for w, each in OUTCOMES.items()]
+    )
+    assert by_person(read(content, COUNT_ROWS, hits="item0:item9")) == BY_PERSON
+    assert by_person(told(content, COUNT_ROWS, f"hits={', '.join(items)}")) == BY_PERSON
+
+
+def test_numbered_trials_are_asked_about():
+    assert (
+        by_person(told(lines("subject,trials,hit", TRIALS), COUNT_ROWS, "trials_per_row=1"))
+        == BY_PERSON
+    )
 
 
 def gorilla(*screens):
@@ -99,8 +109,11 @@ def test_screens_that_are_not_trials_are_asked_about(screens):
 
 
 def test_screens_do_not_join_an_average_of_times_either():
-    answers = asked(gorilla("fixation"), SCORES, "fixation", score="Reaction Time")
-    assert answers["doubtful_rows=skip"].first.tolist() == [405.5] * 3
+    answers = "participant=Participant Private ID", "Zone Type!=fixation"
+    data = told(
+        gorilla("fixation"), SCORES, *answers, score="Reaction Time", options={"design": "one"}
+    )
+    assert data.first.tolist() == [405.5] * 3
 
 
 @pytest.mark.parametrize(
@@ -115,7 +128,7 @@ def test_screens_do_not_join_an_average_of_times_either():
 def test_practice_is_asked_about(header, practice, test):
     rows = [("p1", 0, 1, practice), ("p2", 0, 0, practice), *((*trial, test) for trial in TRIALS)]
     answers = asked(lines(f"subject,trial,correct,{header}", rows), COUNT_ROWS, "may not be trials")
-    assert by_person(answers[f"{header}={test}"]) == BY_PERSON
+    assert by_person(answers[f"{header}!={practice}"]) == BY_PERSON
 
 
 def test_columns_that_follow_from_the_outcome_raise_no_question():
@@ -142,12 +155,12 @@ def test_a_third_outcome_is_left_out_or_is_a_miss(third):
 
 def test_rows_are_kept_by_any_value_of_a_column_and_by_every_column():
     grid = pasted(lines("subject,trial,correct,odd", [(*t, t[1] % 2 == 1) for t in TRIALS]))
-    where = [("Subject", "P1"), ("#1", "p2"), ("odd", "true")]
+    where = ["Subject=P1", "#1=p2", "odd=true"]
     data = COUNT_ROWS.read(grid, Choices(where=where))
     assert by_person(data) == (["p1", "p2"], [4, 3], [5, 5])
     assert "Kept the 10 of 30 rows" in data.account.notes[0]
     with pytest.raises(UserError, match=r'No row has "p4".*"p1", "p2" and "p3"'):
-        COUNT_ROWS.read(grid, Choices(where=[("subject", "p4")]))
+        COUNT_ROWS.read(grid, Choices(where=["subject=p4"]))
     assert headers(grid, COUNT_ROWS, Choices({"hits": "gone"})) == [
         "subject",
         "trial",
@@ -206,7 +219,8 @@ def test_subtotals_in_any_language():
 @pytest.mark.parametrize("word", ["Total", "Average", "Mean", "All"])
 def test_a_category_is_not_a_summary_in_a_row_with_a_name_of_its_own(word):
     content = f"cover,subject,hits,trials\nHalf,a,20,100\nNone,b,40,100\n{word},c,30,100\n"
-    assert totals(read(content, COUNT_ROWS)) == (90, 300)
+    assert totals(read(content.replace("c,30", "c,31"), COUNT_ROWS)) == (91, 300)
+    assert totals(read(content, COUNT_ROWS, options={"doubtful_rows": "keep"})) == (90, 300)
 
 
 @pytest.mark.parametrize("label", ["Sum", "Lab B total"])
@@ -233,7 +247,7 @@ def test_n_may_count_people():
 
 def test_screens_show_by_their_lack_of_a_response():
     rows = [row for _, n, hit in TRIALS for row in (("", 0), (400 + n, hit))]
-    assert totals(asked(lines("rt,correct", rows), COUNT_LOG, "blank")["doubtful_rows=skip"]) == (
+    assert totals(asked(lines("rt,correct", rows), COUNT_LOG, "blank")["rt!="]) == (
         22,
         30,
     )
@@ -251,11 +265,10 @@ VISITS = [("B", 0)] * 4 + [("A", 1)] * 3 + [("B", 1), ("A", 0)]
         ",Yes,No,Total\nA,3,1,4\nB,1,4,5\nTotal,4,5,9\n",
         lines("user,variant,converted", [(n, *visit) for n, visit in enumerate(VISITS)]),
         lines("page,bought", VISITS),
-        "A,B\n1,0\n1,0\n0,1\n1,0\n,0\n",
         "group,outcome,count\nA,yes,3\nA,no,1\nB,yes,1\nB,no,4\n",
         "group,outcome,n\nA,1,3\nA,0,1\nB,1,1\nB,0,4\n",
     ],
-    ids=range(8),
+    ids=range(7),
 )
 def test_two_groups(content):
     data = read(content, TWO_GROUP_COUNTS)
@@ -263,11 +276,17 @@ def test_two_groups(content):
     assert not data.account.warnings
 
 
-def test_two_groups_of_repeated_measures():
+def test_two_groups_side_by_side():
+    data = told("A,B\n1,0\n1,0\n0,1\n1,0\n,0\n", TWO_GROUP_COUNTS, "hits=A", "hits2=B")
+    assert (data.names, data.hits.tolist(), data.trials.tolist()) == AB
+
+
+def test_many_trials_from_each_person_are_sent_to_the_t_test():
     content = lines("subject,condition,correct", [(w, "AB"[n % 2], h) for w, n, h in TRIALS])
-    data = read(content, TWO_GROUP_COUNTS, options={"first_group": "b"})
+    data = told(content, TWO_GROUP_COUNTS, "participant=none", options={"first_group": "b"})
     assert (data.names, data.hits.tolist()) == (("B", "A"), [11, 11])
-    assert "repeated measures of the same people (3 " in data.account.warnings[0]
+    with pytest.raises(UserError, match="Use the t-test template"):
+        read(content, TWO_GROUP_COUNTS, participant="subject")
 
 
 def test_a_group_called_total():

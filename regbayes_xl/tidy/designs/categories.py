@@ -66,7 +66,7 @@ _ONE_VARIABLE: Final = Reading((ROWS,), unaided=True)
 _CASES: Final = Reading((ROWS, _COLUMNS), unaided=True)
 _LIST: Final = Reading((ROWS, _COLUMNS, COUNT), unaided=True, fits=_lists_each_once, offered=False)
 _TABLE: Final = Reading((replace(ROWS, takes="label"), COUNT), unaided=True, fits=is_all_counts)
-_BARE: Final = Reading((COUNT,), unaided=True, fits=_is_bare, offered=False)
+_BARE: Final = Reading((COUNT,), unaided=True, fits=_is_bare, fewest=2, offered=False)
 
 
 def _categories(table: Selection) -> Categories:
@@ -75,13 +75,18 @@ def _categories(table: Selection) -> Categories:
         _take_own_headers(table)
     readings = [] if layout == "counts" and not table.columns(_COLUMNS) else [_CASES, _ONE_VARIABLE]
     if table.columns(COUNT) or layout != "cases":
-        labels_rows = any(
-            table.profile(at).kind == "label" for at in suggested(table, _TABLE.roles[0])
-        )
-        is_short = len(table) <= 30 or (labels_rows and not table.usual(PARTICIPANT))
+        labels = [
+            at for at in suggested(table, _TABLE.roles[0]) if table.profile(at).kind == "label"
+        ]
+        if len(table.columns(COUNT)) > 1 and labels:
+            table.slots.setdefault(ROWS.name, labels[:1])
+        is_short = len(table) <= 30 or (bool(labels) and not table.usual(PARTICIPANT))
         readings += [_LIST, replace(_TABLE, offered=is_short)]
         # Counts that are chosen alone may still have labels beside them.
-        readings += [_BARE] if not labels_rows or len(table) == 1 else []
+        has_words = any(
+            table.profile(at).filled and not table.profile(at).is_numeric for at in table.unused()
+        )
+        readings += [_BARE] if not has_words or len(table) == 1 else []
     fill(table, readings, "Which column holds the second variable, or the counts?")
     if len(table.columns(COUNT)) > 1 or not table.columns(ROWS):
         if table.columns(_COLUMNS, _EXPECTED):

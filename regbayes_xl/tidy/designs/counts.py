@@ -75,8 +75,8 @@ def _count_rows(table: Selection) -> CountRows:
 
 
 def _take_label(table: Selection) -> None:
-    """People come before the study that they were in. `id` may number anything."""
-    people = [at for at in table.usual(PARTICIPANT) if table.profile(at).repeated]
+    """People come before the study that they were in."""
+    people = [at for at in table.usual(PARTICIPANT)[:1] if table.profile(at).repeated]
     words = [at for at in suggested(table, _STUDY) if table.profile(at).kind == "label"]
     words = [
         at
@@ -100,7 +100,7 @@ def _whose(table: Selection, are_outcomes: bool) -> int | None:
         names_people = bool(table.usual(PARTICIPANT, [label])) and not is_nobody
         if _STUDY.name in table.stated or are_outcomes or names_people:
             return label
-        if not is_nobody:
+        if not is_nobody and all(table.profile(at).repeated for at in table.usual(_STUDY)):
             cause = f"Labels repeat under {table.shown(label)}."
             added = Answer("column", _STUDY.name, table.name(label), "add up the rows of each")
             table.ask(

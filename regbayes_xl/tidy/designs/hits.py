@@ -60,7 +60,7 @@ def _holds_outcomes(table: Selection, at: int) -> bool:
     if found.holds_outcomes or (table.option(HIT) and not says_running(table.headers[at])):
         return True
     if found.is_numeric:
-        return found.distinct <= 2 and bool(np.nanmin(table.loosely(at)) <= 1)
+        return found.distinct <= 2 and bool((table.loosely(at) <= 1).any())
     return found.distinct <= MOST_OUTCOMES
 
 
@@ -68,6 +68,12 @@ def _stands_alone(table: Selection, slots: Slots) -> bool:
     columns = slots.get(HITS.name) or slots[MISSES.name]
     is_sized = _trials_per_row(table) or table.option(COUNTS) == "cumulative"
     return len(columns) == 1 and bool(is_sized or _holds_outcomes(table, columns[0]))
+
+
+def _is_only_outcome(table: Selection, slots: Slots) -> bool:
+    """Beside a group, a column of other words could as well be the group."""
+    is_known = table.profile(slots[HITS.name][0]).holds_outcomes or table.option(HIT)
+    return _stands_alone(table, slots) and bool(is_known or "group" not in slots)
 
 
 def _has_trials(table: Selection, slots: Slots) -> bool:
@@ -94,7 +100,10 @@ def hit_readings(
     per_row = _trials_per_row(table)
     stated_by = () if per_row or len(table.columns(HITS)) > 1 else (_ONE_A_ROW,)
     alone = [
-        Reading((hits, *beside), exact=True, unaided=True, fits=_stands_alone, stated_by=stated_by),
+        Reading((hits, *beside), exact=True, fits=_stands_alone, stated_by=stated_by),
+        Reading(
+            (hits, *beside), unaided=True, fits=_is_only_outcome, offered=False, stated_by=stated_by
+        ),
         Reading(
             (MISSES, *beside), exact=True, fits=_stands_alone, offered=False, stated_by=stated_by
         ),
@@ -128,6 +137,13 @@ def read_hits(table: Selection, label: int | None, *, in_order: bool) -> Hits:
     columns, per_row = table.columns(HITS, TRIALS, MISSES), _trials_per_row(table)
     is_sized = (per_row or 1) > 1 or table.option(COUNTS) == "cumulative"
     if len(columns) == 1 and not is_sized and _holds_outcomes(table, columns[0]):
+        if (
+            len(sizes := table.usual(TRIALS)) > 1
+            and not per_row
+            and table.profile(columns[0]).is_numeric
+        ):
+            answers = [_column_answer(table, TRIALS, at, "each row's trials") for at in sizes]
+            table.ask(OUT_OF_WHAT, [*answers, _ONE_A_ROW])
         return _outcomes(table, columns[0])
     table.leave_out(table.missing(*columns), "no counts")
     drop_summaries(table, columns)

@@ -102,6 +102,8 @@ def _wide(table: Selection, columns: list[int], found: list[Floats]) -> Scores:
             "paired": "a row is one person, measured twice",
             "independent": "the columns are different people",
         }
+        if _SCORE2.name not in table.stated:
+            meanings["one"] = "only one of them is tested, as one sample"
         design = table.settle(_DESIGN, cause, meanings)
     if design == "paired" or not (design or lacking.all()):
         table.leave_out(

@@ -9,7 +9,10 @@ from regbayes_xl.tidy.reading.column import Column
 
 
 class Profile(NamedTuple):
-    """`kind` is number, category or label. `repeated` counts the rows that share their value."""
+    """`kind` is number, category or label. `repeated` counts the rows that share their value.
+
+    A column is numeric, or holds counts or outcomes, if most cells do: the rest are then refused.
+    """
 
     kind: str
     filled: int
@@ -43,7 +46,9 @@ def profile(column: Column, rows: Index, *, is_first: bool, names_people: bool) 
     known, given = times[~np.isnan(column.outcomes)].sum(), times[~column.missing].sum()
 
     if not is_numeric:
-        kind = "category" if repeated else "label"
+        # Merged cells leave a label only at the top of its block.
+        heads_blocks = 1 < filled <= len(rows) / 2 and present[column.codes[rows[0]]]
+        kind = "category" if repeated or heads_blocks else "label"
     elif column.renamed and column.renamed.keys() >= set(np.flatnonzero(present).tolist()):
         kind = "category"
     else:
@@ -57,7 +62,8 @@ def profile(column: Column, rows: Index, *, is_first: bool, names_people: bool) 
         repeated,
         is_numeric,
         is_whole,
-        is_whole and bool(numbers.min() >= 0),
+        is_numeric
+        and 2 * times[is_number][(numbers % 1 == 0) & (numbers >= 0)].sum() >= as_numbers,
         bool(known > 0 and known >= 0.9 * given - (given > 3)),
         bool(
             filled and sizes.min() > 1 and sizes.max() <= 1.5 * np.median(sizes) <= 3 * sizes.min()

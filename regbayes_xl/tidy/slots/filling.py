@@ -177,16 +177,26 @@ def viable_readings(table: Selection, readings: Sequence[Reading]) -> list[Readi
 
     offered = [each for each in readings if each.offered] or list(readings)
     viable = [each for each in offered if not lacking(each)]
-    if len(viable) > 1:
-        viable = [
-            each for each in viable if each.open_roles(table.slots) or each.fits(table, table.slots)
-        ]
+    viable = [each for each in viable if len(viable) == 1 or _could_stand(table, each)] or viable
     if viable:
         return viable
     role = next(filter(None, map(lacking, offered)))
     known = quoted_list(filter(None, table.headers), 20)
     among = f" among {known}" if known else ""
     raise UserError(f"The table has no column for the {role.noun}{among}.")
+
+
+def _could_stand(table: Selection, reading: Reading) -> bool:
+    """A setting is offered only if some column would then do."""
+    roles = reading.open_roles(table.slots)
+    if not reading.stated_by:
+        return True
+    if not roles or roles[0].name in table.slots or reading.roles[0] is not roles[0]:
+        return reading.fits(table, table.slots)
+    return any(
+        reading.fits(table, {**table.slots, roles[0].name: [at]})
+        for at in suggested(table, roles[0])
+    )
 
 
 def _asks(table: Selection, readings: Sequence[Reading], choose: str) -> list[Ask]:

@@ -217,6 +217,11 @@ class Selection:
         unused = [at for at in self.unused() if self.headers[at] and at not in self.filtered]
         if unused := [at for at in unused if not self.data.headings[at].part]:
             notes.append(f"Did not use {quoted_list(self.headers[at] for at in unused)}.")
+        for heading in (self.data.headings[at] for at in self.columns(*self.roles.values())):
+            if heading.part:
+                notes.append(
+                    f"Took {quoted(heading.header)} from within {self.shown(heading.source)}."
+                )
         if before := self.data.preamble:
             left_out = before.left_out + left_out
             # A condensed table speaks for its original, until an edit changes the totals.

@@ -86,7 +86,9 @@ def suggested(table: Selection, role: Role) -> list[int]:
 
 def likely_sets(table: Selection, role: Role, columns: Sequence[int]) -> list[list[int]]:
     """Columns that may fill a slot together. The first of a table's numbers is often its label."""
-    together = sorted(at for at in columns if not table.profile(at).is_plain or len(table) < 3)
+    together = sorted(at for at in columns if table.profile(at).kind != "label" or len(table) < 3)
+    if role.takes not in ("count", "hits"):
+        together = [at for at in together if table.profile(at).distinct > 1]
     if role.takes == "category":
         return [together] if 1 < len(together) <= _MOST_FACTORS else []
     if role.takes == "hits":
@@ -101,7 +103,9 @@ def lists_combinations(table: Selection, count: int) -> bool:
     used = {at for columns in table.slots.values() for at in columns}
     others = [at for at in others if at in used or holds_categories(table, at)]
     cells = math.prod(table.profile(at).distinct for at in others)
-    if not table.profile(count).holds_counts or not cells / 2 < len(table) <= min(cells, 100_000):
+    if not table.profile(count).holds_counts or not 0.6 * cells <= len(table) <= min(
+        cells, 100_000
+    ):
         return False
     return len(set(zip(*(table.codes(at).tolist() for at in others), strict=True))) == len(table)
 

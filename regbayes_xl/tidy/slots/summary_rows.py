@@ -159,8 +159,10 @@ def drop_summaries(table: Selection, columns: Sequence[int], *, totals_only: boo
             )
     doubt &= ~drop
     cause = _cause(table, labels, doubt, proven) if doubt.any() else ""
-    table.leave_out(drop, "a total or other summary")
-    doubt_totals(table, doubt[~drop], cause, "a total or other summary")
+    are_totals = all(each.word.statistic is np.sum for each in labels)
+    reason = "a total" if are_totals else "a total or other summary"
+    table.leave_out(drop, reason)
+    doubt_totals(table, doubt[~drop], cause, reason)
 
 
 def _numbers(table: Selection, at: int) -> Floats:
