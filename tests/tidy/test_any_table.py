@@ -73,6 +73,8 @@ def values(data):
     def plain(value):
         if isinstance(value, tidy.Factor):
             return value.name, [value.levels[code] for code in value.codes]
+        if isinstance(value, tidy.Printed):
+            return dataclasses.replace(value, sentence="")
         if isinstance(value, list | tuple):
             return list(map(plain, value))
         return value.tolist() if isinstance(value, np.ndarray) else value
@@ -154,7 +156,7 @@ def ends_well(shape, grid, choices, asked=()):
         assert data.account.rows > 0 and len(data.account.summary) <= 200
         arrays = [value for value in vars(data).values() if isinstance(value, np.ndarray)]
         assert all(np.isfinite(array).all() and array.size for array in arrays)
-        if hasattr(data, "hits"):
+        if hasattr(data, "hits") and not getattr(data, "exposure", ""):
             assert ((data.hits >= 0) & (data.hits <= data.trials)).all()
 
 

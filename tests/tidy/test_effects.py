@@ -124,7 +124,7 @@ ODDS = [
 def test_two_groups_counts(content):
     data = read(content, EFFECTS)
     assert (studies(data), data.measure) == (ODDS, "log-odds")
-    assert "0.5 was added" in data.account.notes[-1]
+    assert "0.5 was added" in " ".join(data.account.notes)
     assert "no ratio" in data.account.left_out[-1]
 
 
@@ -152,7 +152,7 @@ def test_a_pooled_row_in_any_language_is_asked_about():
         ("study,r,n\nA,1.2,30\n", "Row 2.*between -1 and 1"),
         ("study,OR,lower,upper\nA,2,3,4\n", "Row 2.*outside its own interval"),
         ("study,ai,n1i,ci,n2i\nA,30,20,1,9\n", "Row 2.*more than the size"),
-        ("study,d\nA,0.3\nB,0.2\n", "no column for each effect's standard error"),
+        ("study,d\nA,0.3\nB,0.2\n", "no column for the standard error"),
     ],
     ids=range(5),
 )

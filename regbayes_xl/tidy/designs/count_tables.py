@@ -26,21 +26,26 @@ def is_all_counts(table: Selection, slots: Slots) -> bool:
     found = np.array([table.loosely(at, counts=True) for at in columns])
     if len(table) >= 6 and all(table.profile(at).distinct <= len(table) / 2 for at in columns):
         return False
+    # An empty corner shows that the headers are all categories of one variable.
+    if ROWS.name in slots and not table.headers[slots[ROWS.name][0]]:
+        return True
     totals = np.nansum(found, axis=0)
-    has_margin = any((2 * own == totals).all() for own in found)
-    if len(columns) < 3 or has_margin:
-        return not any(
-            not np.ptp(own) and len(own) > 2 and not rank(TRIALS, table.headers[at])
-            for at, own in zip(columns, found, strict=True)
-        )
-    return not any(_describes_rows(own, totals - own) for own in found)
+    if any((2 * own == totals).all() for own in found):
+        return True
+    own_counts = (
+        own for at, own in zip(columns, found, strict=True) if not rank(TRIALS, table.headers[at])
+    )
+    return not any(_describes_rows(own, totals - own, len(columns)) for own in own_counts)
 
 
-def _describes_rows(own: Floats, rest: Floats) -> bool:
+def _describes_rows(own: Floats, rest: Floats, width: int) -> bool:
+    """Counts are seldom all equal, or all round, or evenly spaced from 0 or 1."""
     steps = np.diff(np.sort(own))
-    if not len(steps) or not (steps > 0).all():
-        return len(steps) > 0 and not steps.any()
-    is_round = not (own % 5).any() and bool((rest % 5).any() or not np.ptp(rest))
+    if not steps.any():
+        return len(own) > 2 or (len(own) == 2 and width > 2 and bool(own[0] > rest.max()))
+    if width < 3 or not (steps > 0).all():
+        return False
+    is_round = not (own % 5).any() and bool((rest % 5).any())
     return is_round or not np.ptp(rest) or (len(steps) > 1 and not np.ptp(steps) and own.min() <= 1)
 
 

@@ -242,12 +242,17 @@ def _marked_in_two_columns(table: Selection) -> Floats | None:
 
 def _doubt_one_a_row(table: Selection, hits: Floats, trials: Floats) -> bool:
     """Beside 0s and 1s, a column headed n or errors may be a set size, or anything else."""
-    if (trials == 1).all() and hits.max() <= 1:
+    if (trials == 1).all() and np.isin(hits, (0, 1)).all():
         return not table.is_condensed
     others = [
         role for role in (TRIALS, MISSES) if table.columns(role) and role.name not in table.stated
     ]
-    if hits.max() > 1 or not table.columns(HITS) or not others or table.option(COUNTS):
+    if (
+        not np.isin(hits, (0, 1)).all()
+        or not table.columns(HITS)
+        or not others
+        or table.option(COUNTS)
+    ):
         return False
     (beside,), (at,) = table.columns(others[0]), table.columns(HITS)
     if table.data.headings[beside].part or len(table) < 3:

@@ -104,6 +104,8 @@ class _Top:
                 continue
             if best and best[0] == (*merit, block) and best[1] == at - 1:
                 block += self._heads_categories(at)
+            elif best and not gap and merit[3] <= best[0][3] and not self._heads_numbers(at):
+                continue  # Among categories, a word such as "student" is one of them.
             if best is None or (*merit, block) > best[0]:
                 best, data_under_best = ((*merit, block), at), 0
         if self.is_datum and self.usual_filled == 1 and not (best and best[0][2]):
@@ -113,6 +115,13 @@ class _Top:
             return self._without_header(best[1] if best else -1)
         at = self._last_header_row(best[1])
         return Layout(self.indexes[best[1]], self.indexes[at] + 1, best[0][2])
+
+    def _heads_numbers(self, at: int) -> bool:
+        words = ((column, text_of(cell)) for column, cell in enumerate(self.rows[at]))
+        return any(
+            word and word.lower() not in OUTCOMES and self._over_numbers(at, column)
+            for column, word in words
+        )
 
     def _heads_categories(self, at: int) -> bool:
         """Whether a row's word stands over labels that each recur, where it does not."""

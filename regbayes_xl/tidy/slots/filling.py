@@ -166,10 +166,6 @@ def viable_readings(table: Selection, readings: Sequence[Reading]) -> list[Readi
         for role in reading.open_roles(table.slots):
             found = suggested(table, role)
             own = reading.needs(role) - len(table.slots.get(role.name, ()))
-            if role.partners and _uses_parts(
-                table, _with_partners(table, reading, {role.name: found})
-            ):
-                return None
             columns, needed = columns | set(found), needed + own
             if len(found) < own or len(columns) < needed:
                 return role

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
+import numpy as np
+
 from regbayes_xl.problems import UserError
 from regbayes_xl.tidy.choices import DECIMAL, FIRST_ROW, Account, Choices, Option, Question
 from regbayes_xl.tidy.reading.condensing import Condensed, with_preamble
@@ -50,7 +52,8 @@ class Shape(Generic[T]):
             data_set(grid, self.read_as(choices), choices.codebook), choices, self.roles
         )
         try:
-            data = self._read(table)
+            with np.errstate(over="ignore", invalid="ignore"):
+                data = self._read(table)
         except Question as question:
             for ask in question.asks:
                 table.ask(*ask)
