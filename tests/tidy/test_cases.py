@@ -1,4 +1,4 @@
-"""Tables that are easy to misread. tests/tables/cases.csv has their independently worked answers."""
+"""Tables that are easy to misread. tests/tables/cases.csv has their right answers."""
 
 import csv
 import json

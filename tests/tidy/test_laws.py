@@ -1,4 +1,4 @@
-"""Once the columns are stated, neither the rows' order, nor a header, nor another column matters."""
+"""Once the columns are stated, the rows' order, the headers and other columns do not matter."""
 
 import random
 

@@ -14,6 +14,7 @@ from regbayes_xl.tidy.designs.hits import (
     HIT_OPTIONS,
     HITS,
     MISSES,
+    OUT_OF_WHAT,
     TRIALS,
     WEIGHT,
     Hits,
@@ -70,7 +71,7 @@ def _are_two_outcomes(table: Selection, slots: Slots) -> bool:
     return all(table.profile(slots[role.name][0]).holds_outcomes for role in (HITS, _HITS2))
 
 
-_IN_TIME: Final = Reading((HITS, _EXPOSURE, _GROUP), exact=True)
+_IN_TIME: Final = Reading((HITS, _EXPOSURE, _GROUP), exact=True, offered=False)
 _TWO_OUTCOMES: Final = Reading((HITS, _HITS2), unaided=True, fits=_are_two_outcomes)
 _TWO_COUNTS: Final = Reading((HITS, TRIALS, _HITS2, _TRIALS2))
 
@@ -80,8 +81,13 @@ def _two_rates(table: Selection) -> TwoGroupCounts:
     side_by_side = (
         [_TWO_COUNTS, _TWO_OUTCOMES] if is_wide or not table.columns(_HITS2) else [_TWO_COUNTS]
     )
-    readings = [_IN_TIME, *hit_readings(table, beside=(_GROUP,)), *side_by_side]
-    fill(table, readings, "What are the hits out of, and which column holds the groups?")
+    readings = [
+        _IN_TIME,
+        *hit_readings(table, beside=(_GROUP,)),
+        *side_by_side,
+        Reading(_IN_TIME.roles),
+    ]
+    fill(table, readings, OUT_OF_WHAT)
     if (group := table.at(_GROUP)) is None:
         return _side_by_side(table)
     exposure = table.at(_EXPOSURE)

@@ -27,7 +27,7 @@ from regbayes_xl.tidy.reading.text import plain, row_list
 from regbayes_xl.tidy.slots.roles import Role
 from regbayes_xl.tidy.slots.selection import Selection
 
-_MEANINGS: Final = {
+MEASURES: Final = {
     "smd": "standardised mean differences, such as d or g",
     "correlation": "correlations",
     **{measure: f"{kind} ratios, or their logarithms" for measure, kind in RATIOS.items()},
@@ -54,7 +54,7 @@ def given_effects(table: Selection, roles: Sequence[Role]) -> tuple[Floats, Floa
 
 
 def _asked_measure(table: Selection, roles: Sequence[Role], effects: Floats) -> str:
-    possible = {SIZE: ["correlation", "smd"], SIZES[0]: ["smd"]}.get(roles[0], list(_MEANINGS))
+    possible = {SIZE: ["correlation", "smd"], SIZES[0]: ["smd"]}.get(roles[0], list(MEASURES))
     if roles[0] is SIZE and np.abs(effects).max() >= 1:
         possible = ["smd"]
     if roles[0] is LOWER and has_ratio_intervals(table, table.slots[EFFECT.name][0]):
@@ -65,7 +65,7 @@ def _asked_measure(table: Selection, roles: Sequence[Role], effects: Floats) -> 
         f"The header {table.shown(table.slots[EFFECT.name][0])} does not say what kind of effect "
         "it holds, and the prior depends on that."
     )
-    return table.settle(MEASURE, cause, {each: _MEANINGS[each] for each in possible})
+    return table.settle(MEASURE, cause, {each: MEASURES[each] for each in possible})
 
 
 def has_ratio_intervals(table: Selection, effect: int) -> bool:

@@ -6,7 +6,7 @@ from typing import Final
 import numpy as np
 
 from regbayes_xl.problems import UserError
-from regbayes_xl.tidy.choices import Option, Question, setting
+from regbayes_xl.tidy.choices import Ask, Option, Question, setting
 from regbayes_xl.tidy.meta.columns import (
     EFFECT,
     EVENTS,
@@ -25,7 +25,7 @@ from regbayes_xl.tidy.meta.columns import (
     VARIANCE,
     measure_told,
 )
-from regbayes_xl.tidy.meta.given_effects import has_ratio_intervals
+from regbayes_xl.tidy.meta.given_effects import MEASURES, has_ratio_intervals
 from regbayes_xl.tidy.meta.named_arms import take_named_arms
 from regbayes_xl.tidy.reading.text import plain
 from regbayes_xl.tidy.slots.filling import exact_ways, fill, possible_readings, viable_readings
@@ -105,8 +105,18 @@ def fill_study_slots(table: Selection) -> Reading:
     means = [at for at in table.unused() if plain(table.headers[at]) == "mean"]
     if len(means) == 1 and not table.usual(EFFECT) and table.usual(LOWER) and table.usual(UPPER):
         table.slots.setdefault(EFFECT.name, means)
-    readings = _READINGS[kind or _kind(table)]
-    return fill(table, readings, "Which column gives each study's precision?")
+    kind = kind or _kind(table)
+    try:
+        return fill(table, _READINGS[kind], "Which column gives each study's precision?")
+    except Question as question:
+        effects = table.columns(EFFECT) or table.usual(EFFECT)
+        is_told = any(measure_told(table, at)[0] for at in effects)
+        if kind != "effects" or is_told or table.option(MEASURE):
+            raise
+        measures = [setting(MEASURE, *each) for each in MEASURES.items()]
+        raise Question(
+            *question.asks[0], *question.asks[1:], Ask("What kind of effect is it?", measures)
+        ) from None
 
 
 def _kind(table: Selection) -> str:

@@ -204,14 +204,23 @@ def _asks(table: Selection, readings: Sequence[Reading], choose: str) -> list[As
     def in_order(answers: list[Answer]) -> list[Answer]:
         return sorted(dict.fromkeys(answers), key=lambda answer: answer.value in offered_first)
 
-    asks = []
-    for name in shared:
-        pairs = zip(readings, needs, strict=True)
-        answers = in_order(
-            [a for reading, own in pairs for a in _answers(table, reading, own[name])]
-        )
-        asks.append(Ask(f"Which column holds the {table.roles[name].noun}?", answers))
-        offered_first.append(answers[0].value)
+    choices = {
+        name: [
+            a
+            for each, own in zip(readings, needs, strict=True)
+            for a in _answers(table, each, own[name])
+        ]
+        for name in shared
+    }
+    # No column comes first twice, and a slot with few to choose from has the first pick.
+    for name in sorted(
+        shared, key=lambda name: len({a.value for a in choices[name] if "," not in a.value})
+    ):
+        choices[name] = in_order(choices[name])
+        offered_first.append(choices[name][0].value)
+    asks = [
+        Ask(f"Which column holds the {table.roles[name].noun}?", choices[name]) for name in shared
+    ]
     others: list[Answer] = []
     for reading, roles in zip(readings, needs, strict=True):
         own = [role for name, role in roles.items() if name not in shared]

@@ -32,7 +32,8 @@ def could_fill(table: Selection, role: Role, at: int) -> bool:
         return holds_categories(table, at)
     if role.takes == "group":
         is_short = not found.is_numeric and 1 < found.distinct <= _MOST_CODES
-        return holds_categories(table, at) or (is_short and not heading.part)
+        is_coded = found.kind == "category" or found.distinct == 2 or found.is_even
+        return (is_coded and holds_categories(table, at)) or (is_short and not heading.part)
     if heading.packing:
         return heading.holds in role.parts
     in_words = found.kind == "category" and not found.is_numeric
