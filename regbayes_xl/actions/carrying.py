@@ -6,6 +6,7 @@ from regbayes_xl.problems import UserError
 from regbayes_xl.studies import Study
 from regbayes_xl.studies.frame.format2 import upgraded
 from regbayes_xl.studies.frame.running import HIDDEN_ROWS
+from regbayes_xl.studies.sheet.fetching import DATA_ARE_LOST
 from regbayes_xl.templates.format1 import format_1_analysis
 from regbayes_xl.templates.input_pane import PARTICIPANT
 from regbayes_xl.templates.reading import Analysis, analyses
@@ -45,7 +46,9 @@ def _filled_in(analysis: Analysis, label: str) -> Analysis:
         cells = value if isinstance(value, list) else [value]
         if error := next((cell for cell in cells if isinstance(cell, CellError)), None):
             raise UserError(f"In {label}, {name} is {error.value}. Mend it there first.")
-        if name != HIDDEN_ROWS and any(cell not in ("", None) for cell in cells):
+        if name not in (HIDDEN_ROWS, DATA_ARE_LOST) and any(
+            cell not in ("", None) for cell in cells
+        ):
             inputs[name] = value
     codebook = codebook.updated(Codebook(participant=str(inputs.pop(PARTICIPANT, ""))))
     return analysis._replace(inputs=inputs, codebook=analysis.codebook.updated(codebook))

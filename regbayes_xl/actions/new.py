@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from regbayes_xl import tidy
-from regbayes_xl.actions.data import DataFiles, file_options, read_data
+from regbayes_xl.actions.data import SHARED_CELLS, DataFiles, file_options, is_too_large, read_data
 from regbayes_xl.actions.plans import PARTICIPANT_ROLE, Plan, column_inputs
 from regbayes_xl.problems import UserError
 from regbayes_xl.progress import step
@@ -18,12 +18,10 @@ from regbayes_xl.templates.reading import Analysis
 from regbayes_xl.templates.sheet_names import SheetNames
 from regbayes_xl.templates.writer import write
 from regbayes_xl.tidy import Codebook
-from regbayes_xl.values import SHEET_COLUMNS, SHEET_ROWS, Grid
+from regbayes_xl.values import Grid
 
-# A spreadsheet sends its whole table to an analysis at each edit. Above the first size, a lone
-# analysis gets a condensed table. Several must share the user's own rows, up to the second.
+# A spreadsheet sends its whole table at each edit. Above this, a lone analysis gets it condensed.
 LIVE_CELLS: Final = 200_000
-SHARED_CELLS: Final = 1_000_000
 
 
 class Made(NamedTuple):
@@ -224,7 +222,7 @@ def _within_limits(analyses: list[Analysis]) -> list[Analysis]:
     study, table = reader.study, reader.table
     cells = sum(map(len, table))
     if others:
-        if cells > SHARED_CELLS or len(table) > SHEET_ROWS or max(map(len, table)) > SHEET_COLUMNS:
+        if is_too_large(table):
             raise UserError(
                 f"The data fill {cells:,} cells, and several analyses can share {SHARED_CELLS:,}. "
                 "Leave out columns that they do not use, or give each a workbook of its own."

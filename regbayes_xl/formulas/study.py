@@ -55,8 +55,6 @@ class _Study(Formula):
         # Loaded on first use, so that a lone formula does not wait for the templates.
         from regbayes_xl.studies.sheet.fetching import cells_for
 
-        if CellError.REF in values[3:]:
-            return Result([[CellError.REF]], "The data sheet or its Variables sheet is deleted.")
         name, wanted, inputs, table, variables = map(_grid, (*values, *[OMITTED] * 5)[:5])
         try:
             study, names = str(name[0][0]) if name else "", _wanted(wanted)

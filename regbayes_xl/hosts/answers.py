@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, Final
 
+from regbayes_xl.actions.choosing import OpenChoice
 from regbayes_xl.actions.explain import Listener
 from regbayes_xl.formulas import FORMULAS
 from regbayes_xl.hosts.time_limit import TooSlow, time_limit
@@ -32,6 +33,10 @@ def answer_command(command: Callable[..., Any], arguments: Iterable[Any]) -> Gri
     try:
         with time_limit(COMMAND_SECONDS):
             answer = command(*arguments)
+    except OpenChoice as choice:
+        how = "choose several" if choice.several else "choose one"
+        labels: Grid = [["", label] for label in choice.labels]
+        return [[how, choice.prompt], *labels]
     except (Exception, TooSlow) as failure:
         return _cause(failure, COMMAND_SECONDS)
     return answer if isinstance(answer, list) else [[answer or ""]]

@@ -6,10 +6,13 @@ writers are imported on first use, so that the first formula does not wait for t
 A draft is a file in a private folder, by which a workbook passes to or from the spreadsheet.
 """
 
+import inspect
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import wraps
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Final, TypeVar
 
@@ -36,6 +39,23 @@ def command(function: Command) -> Command:
     return function
 
 
+def with_grids(read_grid: Callable[[Any], Grid]) -> dict[str, Callable[..., Any]]:
+    """The commands for one host, which reads the cells of each argument that is a Grid."""
+
+    def reading(function: Callable[..., Any]) -> Callable[..., Any]:
+        kinds = [each.annotation for each in inspect.signature(function).parameters.values()]
+
+        @wraps(function)
+        def run(*arguments: Any) -> Any:
+            given = zip(kinds, arguments, strict=True)
+            return function(*(read_grid(value) if kind is Grid else value for kind, value in given))
+
+        return run
+
+    import_module(f"{__package__}.book_commands")
+    return {name: reading(function) for name, function in COMMANDS.items()}
+
+
 command(calls.plain_formula)
 command(LISTENER.listen)
 
@@ -54,30 +74,20 @@ def binding_report(entered: int, refused: str) -> str:
 def draft_template(name: str) -> str:
     from regbayes_xl.actions.new import new
 
-    return _draft(f"{name}.xlsx", new(name).xlsx)
-
-
-@command
-def import_draft(draft: str, data: str) -> str:
-    """Uses up a copy of the workbook on screen, and gives the draft that holds the data."""
-    from regbayes_xl.actions.new import new
-
-    with _using_up(draft) as workbook:
-        made = new(None, data=Path(data), carry_from=workbook.read_bytes(), label="This workbook")
-    return _draft(f"{Path(data).stem}.xlsx", made.xlsx)
+    return write_draft(f"{name}.xlsx", new(name).xlsx)
 
 
 @command
 def draft_help() -> str:
     from regbayes_xl.hosts.help_book import build_help
 
-    return _draft("regbayes help.xlsx", build_help())
+    return write_draft("regbayes help.xlsx", build_help())
 
 
 @command
 def draft_copy(book_name: str, suffix: str) -> str:
     """Where the spreadsheet is to save a copy of the workbook as it is on screen."""
-    return _draft(Path(book_name).stem + suffix)
+    return write_draft(Path(book_name).stem + suffix)
 
 
 @command
@@ -115,11 +125,14 @@ def export_question(target: str, book_path: str) -> str:
 
 
 @command
-def export_draft(draft: str, target: str, replace: bool) -> str:
+def export_draft(draft: str, target: str, replace: bool, sheets: str) -> str:
+    """`sheets` has a "?" between their names, and is empty for the whole workbook."""
     from regbayes_xl.actions.export import export
 
     with _using_up(draft) as source:
-        notes = export(source, Path(target), force=replace)
+        notes = export(
+            source, Path(target), force=replace, sheets=sheets.split("?") if sheets else ()
+        )
     return "\n\n".join([f"Exported to {target}.", *notes])
 
 
@@ -131,7 +144,7 @@ def _using_up(draft: str) -> Iterator[Path]:
         discard_draft(draft)
 
 
-def _draft(name: str, content: bytes = b"") -> str:
+def write_draft(name: str, content: bytes = b"") -> str:
     draft = Path(tempfile.mkdtemp(prefix=_DRAFT_FOLDER), name)
     if content:
         draft.write_bytes(content)

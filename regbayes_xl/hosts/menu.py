@@ -9,20 +9,40 @@ class Item(NamedTuple):
     label: str
     tip: str
     office_icon: str = ""
+    lists_templates: bool = False
 
 
 ITEMS: Final = (
-    Item("new", "New from template", "Open a template as a new workbook.", "FileNew"),
+    Item(
+        "add",
+        "Add analysis",
+        "Add a sheet that analyses the data in view. Select its columns first.",
+        "SheetInsert",
+        lists_templates=True,
+    ),
+    Item(
+        "new",
+        "New from template",
+        "Open a template as a new workbook.",
+        "FileNew",
+        lists_templates=True,
+    ),
     Item(
         "import",
         "Import data",
-        "Open a copy of this template that holds the table from a data file.",
+        "Add the table from a data file to this workbook, or from one file for each participant.",
         "GetExternalDataFromText",
     ),
     Item(
         "export",
         "Export report",
         "Write this workbook, as it is now, as a report or a copy that needs no add-in.",
+        "FileSaveAs",
+    ),
+    Item(
+        "sheets",
+        "Export chosen sheets",
+        "Write a report of just some of the analyses, or one that includes the data.",
         "FileSaveAs",
     ),
     Item(
@@ -34,7 +54,7 @@ ITEMS: Final = (
     Item(
         "reconnect",
         "Reconnect formulas",
-        "Tie this workbook's regbayes formulas to the add-in on this computer.",
+        "Tie this workbook's regbayes formulas to the add-in here, and its analyses to their data.",
         "Refresh",
     ),
     Item("help", "Help", "Open a workbook that describes every formula.", "Help"),

@@ -9,7 +9,7 @@ from xlsxwriter.utility import quote_sheetname
 from regbayes_xl.studies import Outcome
 from regbayes_xl.templates.data_sheets import data_sheet, variables_sheet
 from regbayes_xl.templates.input_pane import PARTICIPANT
-from regbayes_xl.templates.names import DATA, STATEMENTS
+from regbayes_xl.templates.names import DATA, OWN_MARK, STATEMENTS
 from regbayes_xl.templates.page import analysis_sheet
 from regbayes_xl.templates.sheets import Book, Sheet, reference
 from regbayes_xl.templates.writer import write
@@ -46,8 +46,8 @@ def lay_out(analyses: Mapping[str, Outcome], data_sets: Sequence[DataSet], title
     if len(pages) != 1:
         return Book([*shared, *pages.values()], {}, len(shared) if pages else 0, title)
     # Scripts find the cells of a lone analysis by the workbook's own names.
-    [page] = pages.values()
-    names = {name: text for name, text in page.names.items() if name not in (DATA, STATEMENTS)}
+    [page], inner = pages.values(), (DATA, STATEMENTS, OWN_MARK)
+    names = {name: text for name, text in page.names.items() if name not in inner}
     return Book([page, *shared], names, 0, title)
 
 

@@ -10,6 +10,7 @@ from regbayes_xl.workbook.package import Element
 
 _FONT: Final = {"name": styles.FONT["font_name"], "size": 8, "color": styles.INK, "bold": False}
 _AXIS_LINE: Final = {"color": "#808080", "width": 0.75}
+_INSET_PIXELS: Final = 8
 _TOP_PIXELS: Final = 10
 _AXIS_PIXELS: Final = 44
 _LEGEND_LINE_PIXELS: Final = 18
@@ -89,7 +90,7 @@ def _axis(axis: Axis, *, gridlines: bool) -> dict[str, object]:
 def write_chart(workbook: Any, worksheet: Any, sheet: Sheet, plot: Plot) -> None:
     area, figure = plot.area, plot.figure
     # Two pixels short of the area, so that rounding never spills onto another printed page.
-    width = sum(sheet.column_pixels[area.left - 1 : area.right]) - 2
+    width = sum(sheet.column_pixels[area.left - 1 : area.right]) - _INSET_PIXELS - 2
     height = sum(sheet.row_pixels[row] for row in range(area.top, area.bottom + 1)) - 2
     unlisted = [at for at, series in enumerate(figure.series) if series.tag or not series.listed]
     legend_lines = math.ceil((len(figure.series) - len(unlisted)) / (width // 170))
@@ -119,8 +120,10 @@ def write_chart(workbook: Any, worksheet: Any, sheet: Sheet, plot: Plot) -> None
     native.set_plotarea({"layout": layout})
     native.set_legend({"position": "bottom", "font": _FONT, "delete_series": unlisted})
     native.show_hidden_data()
+    native.show_na_as_empty_cell()  # Or Excel joins a line across its gaps.
     description = f"{figure.y.title} against {figure.x.title}"
-    worksheet.insert_chart(area.top - 1, area.left - 1, native, {"description": description})
+    placing = {"description": description, "x_offset": _INSET_PIXELS, "y_offset": 1}
+    worksheet.insert_chart(area.top - 1, area.left - 1, native, placing)
 
 
 def keep_tags_on_one_line(chart: Element) -> None:

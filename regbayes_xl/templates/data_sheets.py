@@ -60,14 +60,13 @@ def data_sheet(name: str, grid: Grid) -> Sheet:
 def variables_sheet(name: str, table: Grid, codebook: tidy.Codebook) -> tuple[Sheet, Area]:
     """Also gives the cells that hold the user's statements."""
     sheet = Sheet(name, [box.pixels for _, box in _AS_READ.values()] + _STATEMENT_PIXELS)
-    headers = [column.header for column in tidy.describe(table, tidy.Codebook())]
     filters = [*codebook.where, *[""] * max(_LEAST_FILTERS - len(codebook.where), 1)]
     settings = [
         [words.PARTICIPANT, codebook.participant],
         [words.MISSING, words.codes_text(codebook.missing)],
         *([words.AND if at else words.WHERE, text] for at, text in enumerate(filters)),
     ]
-    rows = words.variable_rows(codebook, headers)
+    rows = words.variable_rows(codebook, table)
     rows += [[""] * len(words.HEADERS)] * max(_LEAST_ROWS - len(rows), _SPARE_ROWS)
     statements: Grid = [[*row] for row in (*settings, [], [], words.HEADERS, *rows)]
     area = sheet.area(_TOP, _LEFT, len(statements), len(words.HEADERS))

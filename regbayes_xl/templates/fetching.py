@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from typing import Final
 
 from regbayes_xl.studies.frame.cells import LONGEST_TEXT, Cells
+from regbayes_xl.studies.sheet.fetching import DATA_ARE_LOST
 from regbayes_xl.studies.sheet.measure import Box
 from regbayes_xl.templates import styles
-from regbayes_xl.templates.names import DATA, INPUTS_LEFT_OF_MARK, MARK, STATEMENTS
+from regbayes_xl.templates.names import DATA, INPUTS_LEFT_OF_MARK, MARK, OWN_MARK, STATEMENTS
 from regbayes_xl.templates.sheets import Fetched, Formula, Sheet, address
 from regbayes_xl.values import Cell
 from regbayes_xl.workbook.addresses import Area
@@ -20,10 +21,6 @@ _NARROWEST_LETTER: Final = 0.45  # On average over a text, in pixels for each po
 NO_ADD_IN: Final = (
     "This sheet cannot calculate here: it needs the regbayes add-in. Install regbayes, or ask "
     "the sender for the values-only copy. In the Mac and web edition, open xlwings Lite."
-)
-_NO_DATA: Final = (
-    "This sheet has lost its data: the data sheet, its cells or its Variables sheet were deleted. "
-    "Undo that, or go to the sheet that holds the data and choose regbayes > Reconnect formulas."
 )
 _TOO_LARGE: Final = (
     "Excel gave up on this calculation (#CALC!). On the web it passes at most 5 MB of data to a "
@@ -85,21 +82,25 @@ class Fetcher:
         sheet = self._sheet
         wanted = [(name, float(count)) for name, count in self.wanted.items()]
         arguments = [f'"{study}"', self._pairs(_WANTED, ("Finding wanted", "Cells"), wanted)]
+        if self._reads_data:
+            # In place of a deleted sheet, Calc would hand over its first one.
+            is_lost = Formula(f"NOT(AND(ISREF({DATA}),ISREF({STATEMENTS})))", [False])
+            self.send_formula(DATA_ARE_LOST, is_lost)
         arguments.append(self._pairs(_INPUTS, ("Input", "Value"), self._inputs))
-        failure: Cell | Formula = NO_ADD_IN
         if self._reads_data:
             arguments += [DATA, STATEMENTS]
-            no_add_in, no_data, too_large = [
-                address(sheet.put(sheet.area(row, _MESSAGES), text, styles.WORKING))
-                for row, text in enumerate((NO_ADD_IN, _NO_DATA, _TOO_LARGE), 3)
-            ]
-            is_tied = f"AND(ISREF({DATA}),ISREF({STATEMENTS}))"
-            error = f"IFERROR(ERROR.TYPE({address(sheet.area(2, _FOUND))}),0)"
-            cause = f"IF({error}={_CALC_ERROR},{too_large},{no_add_in})"
-            failure = Formula(f"IF({is_tied},{cause},{no_data})", [NO_ADD_IN])
+            # Until they are tied to other sheets, both stand for a blank cell of this one.
+            for name in (DATA, STATEMENTS):
+                sheet.define(name, sheet.area(1, _MESSAGES))
+        no_add_in, too_large = (
+            address(sheet.put(sheet.area(row, _MESSAGES), text, styles.WORKING))
+            for row, text in enumerate((NO_ADD_IN, _TOO_LARGE), 3)
+        )
+        error = f"IFERROR(ERROR.TYPE({address(sheet.area(2, _FOUND))}),0)"
+        failure = Formula(f"IF({error}={_CALC_ERROR},{too_large},{no_add_in})", [NO_ADD_IN])
         sheet.put(sheet.area(2, _MESSAGES), failure, styles.WORKING)
         formula = Formula(f"BF_STUDY({','.join(arguments)})", self._found, array=True)
-        sheet.put(sheet.area(1, _FOUND), MARK, styles.WORKING)
+        sheet.define(OWN_MARK, sheet.put(sheet.area(1, _FOUND), MARK, styles.WORKING))
         sheet.put(sheet.area(1, _FOUND + 1), study, styles.WORKING)
         sheet.put(sheet.area(2, _FOUND, len(self._found)), formula, styles.WORKING)
 

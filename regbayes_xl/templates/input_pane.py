@@ -50,11 +50,14 @@ class InputPane:
         typed = self._outcome.typed.get(entry.name, self._outcome.refused.get(entry.name))
         return list(typed) if isinstance(typed, tuple | list) else [] if typed is None else [typed]
 
-    def groups(self, top: int) -> int:
-        """Gives the first row that is still free."""
+    def groups(self, top: int, rows: int) -> int:
+        """Gives the first row that is still free. Groups stand apart if `rows` leave room."""
         sheet, study, row = self._sheet, self._outcome.study, top
         own = {entry.name for group in study.groups for entry in group.inputs}
-        for group in page_groups(study):
+        groups = list(page_groups(study))
+        needed = sum(1 + sum(map(self._height, group.inputs)) for group in groups)
+        gap = 1 if needed + len(groups) - 1 <= rows else 0
+        for group in groups:
             has_values = any(entry.name in own for entry in group.inputs)
             short = has_values and boxes.GROUP_HEADING.holds(group.heading)
             sheet.put(sheet.area(row, _LABEL, 1, 2 if short else 4), group.heading, styles.HEADING)
@@ -63,18 +66,26 @@ class InputPane:
                 sheet.put(sheet.area(row, _HINT), None, styles.HEADING)
             row += 1
             for entry in group.inputs:
-                row += self._setting(row, entry) if entry.name in own else self._choice(row, entry)
+                (self._setting if entry.name in own else self._choice)(row, entry)
+                row += self._height(entry)
+            row += gap
         flagged = f'=OR(LEFT($C{top},1)="{FLAG[0]}",LEFT($D{top},1)="{FLAG[0]}")'
         sheet.highlights.append((sheet.area(top, _CELL, row - top), flagged, styles.ASKED_CELL))
         sheet.highlights.append((sheet.area(top, _IN_USE, row - top, 2), flagged, styles.ASKED))
         sheet.selected = sheet.area(top + 1, _CELL)
-        return row
+        return row - gap
+
+    def _height(self, entry: Input[Any]) -> int:
+        if not isinstance(entry.kind, Texts):
+            return 1
+        least = _FILTERS_IN_A_STACK if entry is WHERE else _COLUMNS_IN_A_STACK
+        return max(least, len(self._typed(entry)) + 1)
 
     def _label(self, row: int, entry: Input[Any]) -> None:
         label = self._fetcher.fetch(f"page.input.{entry.name}.label").shown(f'"{entry.label}"')
         self._sheet.put(self._sheet.area(row, _LABEL), label, styles.PLAIN)
 
-    def _setting(self, row: int, entry: Input[Any]) -> int:
+    def _setting(self, row: int, entry: Input[Any]) -> None:
         sheet, fetch, prefix = self._sheet, self._fetcher.fetch, f"page.input.{entry.name}."
         self._label(row, entry)
         self.ask(sheet.area(row, _CELL), entry, styles.INPUT)
@@ -83,28 +94,23 @@ class InputPane:
         sheet.define(f"{entry.name}_used", fetch(f"input.{entry.name}.used").area)
         tip = "" if boxes.HINT.holds(entry.hint) else entry.hint
         sheet.offer(sheet.area(row, _CELL), entry.kind.words, tip)
-        return 1
 
-    def _choice(self, row: int, entry: Input[Any]) -> int:
+    def _choice(self, row: int, entry: Input[Any]) -> None:
         """Something about the table, which is typed as text and echoed in words."""
-        sheet, rows = self._sheet, 1
-        if isinstance(entry.kind, Texts):
-            least = _FILTERS_IN_A_STACK if entry is WHERE else _COLUMNS_IN_A_STACK
-            rows = max(least, len(self._typed(entry)) + 1)
+        sheet, rows = self._sheet, self._height(entry)
         cells = sheet.area(row, _CELL, rows)
         self._label(row, entry)
         self.ask(cells, entry, styles.INPUT_TEXT)
         note = self._fetcher.fetch(f"page.input.{entry.name}.note")
-        sheet.put(sheet.area(row, _IN_USE), note.shown(), styles.HINT)
+        sheet.put(sheet.area(row, _IN_USE), note.shown(), styles.WIDE_HINT)
         if entry in self._outcome.study.column_inputs.values():
             sheet.offer(cells, self._fetcher.choices("choices.headers", MOST_HEADERS))
             if rows > 1:
                 more = "A cell also takes: age, sex or q1:q20."
-                sheet.put(sheet.area(row + 1, _IN_USE), more, styles.HINT)
+                sheet.put(sheet.area(row + 1, _IN_USE), more, styles.WIDE_HINT)
         else:
             tip = "" if boxes.WIDE_HINT.holds(entry.hint) else entry.hint
             sheet.offer(cells, entry.kind.words, tip)
-        return rows
 
     def lists(self, top: int) -> int:
         sheet, study = self._sheet, self._outcome.study

@@ -121,7 +121,7 @@ class _Page:
         row = _TOP
         for chart in charts:
             row = self._chart(chart, row, _CHARTS)
-        self._end_band(row, self._inputs.groups(_TOP), self._numbers())
+        self._end_band(row, self._inputs.groups(_TOP, 2 * (_CHART_ROWS + 1)), self._numbers())
 
     def _numbers(self) -> int:
         sheet, fetcher, place = self.sheet, self._fetcher, (_STUB, 2)

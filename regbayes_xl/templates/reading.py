@@ -65,8 +65,8 @@ def analyses(workbook: Calculated) -> list[Analysis]:
         data, statements = (workbook.locate(each, sheet) for each in (DATA, STATEMENTS))
         if data is None or statements is None:
             raise UserError(
-                f"{sheet} has lost its data sheet or its Variables sheet. Go to the sheet that "
-                "holds the data, and choose regbayes > Reconnect formulas."
+                f"{sheet} has lost its data sheet or its Variables sheet. Choose "
+                "regbayes > Reconnect formulas."
             )
         if data.sheet not in tables:
             tables[data.sheet] = workbook.grid(workbook.used_area(data.sheet))

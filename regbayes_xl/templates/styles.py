@@ -43,6 +43,8 @@ COLUMN_HEADING: Final[Options] = {
 PARAGRAPH: Final[Options] = {**PLAIN, "text_wrap": True, "valign": "top"}
 WARNINGS: Final[Options] = {**PARAGRAPH, "font_size": boxes.WARNINGS.points, "font_color": AMBER}
 HINT: Final[Options] = {**PLAIN, "font_size": 8, "font_color": GREY, "indent": 1}
+# Clear of the button of a drop-down.
+WIDE_HINT: Final[Options] = {**HINT, "indent": 2}
 IN_USE: Final[Options] = {**PLAIN, "font_color": NAVY, "align": "right"}
 NUMBER_LABEL: Final[Options] = {**PLAIN, "valign": "bottom"}
 NUMBER_VALUE: Final[Options] = {**NUMBER_LABEL, "bold": True, "align": "right"}

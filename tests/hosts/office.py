@@ -153,7 +153,7 @@ class Office:
 
 
 class Book:
-    """A reference is a defined name, "Sheet!A1:B2", or "A1" on the first sheet."""
+    """A reference is a defined name, "Sheet!name", "Sheet!A1:B2", or "A1" on the first sheet."""
 
     def __init__(self, office, number):
         self._ask = lambda method, *arguments: office.ask(method, number, *arguments)
@@ -223,6 +223,16 @@ class Book:
 
     def rename_sheet(self, old, new):
         self._ask("rename_sheet", old, new)
+
+    def select(self, *references):
+        self._ask("select", references)
+
+    def copy_sheet(self, old, new):
+        """As Calc's own command does."""
+        self._ask("copy_sheet", old, new)
+
+    def remove_sheet(self, name):
+        self._ask("remove_sheet", name)
 
     def add_sheet(self, name):
         """Adds a first sheet."""

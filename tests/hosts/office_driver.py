@@ -51,6 +51,8 @@ class Driver:
         name, _, address = reference.rpartition("!")
         sheets = document.Sheets
         sheet = sheets.getByName(name.strip("'")) if name else sheets.getByIndex(0)
+        if sheet.NamedRanges.hasByName(address):
+            return sheet.NamedRanges.getByName(address).ReferredCells
         return sheet.getCellRangeByName(address)
 
     def parser(self, book):
@@ -66,6 +68,11 @@ class Driver:
         options = properties(Hidden=True, MacroExecutionMode=ASK_ABOUT_MACROS)
         self.books.append(self.desktop.loadComponentFromURL(url, "_blank", 0, options))
         return len(self.books) - 1
+
+    def show(self, url):
+        commas = {"FilterOptions": "44,34,76"} if url.endswith(".csv") else {}
+        options = properties(MacroExecutionMode=ASK_ABOUT_MACROS, **commas)
+        self.desktop.loadComponentFromURL(url, "_blank", 0, options)
 
     def on_screen(self):
         self.books.append(self.desktop.CurrentComponent)
@@ -170,6 +177,29 @@ class Driver:
 
     def add_sheet(self, book, name):
         self.books[book].Sheets.insertNewByName(name, 0)
+
+    def select(self, book, references):
+        document = self.books[book]
+        blocks = [self.cells(book, reference) for reference in references]
+        chosen = document.createInstance("com.sun.star.sheet.SheetCellRanges")
+        chosen.addRangeAddresses(tuple(block.RangeAddress for block in blocks), False)
+        document.CurrentController.setActiveSheet(blocks[0].Spreadsheet)
+        document.CurrentController.select(chosen if len(blocks) > 1 else blocks[0])
+
+    def copy_sheet(self, book, old, new):
+        view = self.books[book].CurrentController
+        view.setActiveSheet(self.books[book].Sheets.getByName(old))
+        last = 32767
+        options = properties(
+            DocName=self.books[book].Title.rpartition(".")[0], Index=last, Copy=True
+        )
+        self.service("com.sun.star.frame.DispatchHelper").executeDispatch(
+            view.Frame, ".uno:Move", "", 0, options
+        )
+        view.ActiveSheet.Name = new
+
+    def remove_sheet(self, book, name):
+        self.books[book].Sheets.removeByName(name)
 
     def macros(self, new):
         libraries = self.service("com.sun.star.script.ApplicationScriptLibraryContainer")

@@ -129,21 +129,6 @@ def test_with_no_workbook_at_the_start_the_first_one_brings_insert_function(exce
     assert len(excel.function_help) == len(FORMULAS)
 
 
-@pytest.mark.slow
-def test_new_from_template_then_import_data_keeps_the_settings(excel, tmp_path):
-    def named(name):
-        return excel.model.application.vba_get("Range", [name])
-
-    excel.click("sequential")
-    named("chance").vba_set("Value2", 0.25)
-    (tmp_path / "runs.csv").write_text("hits,trials\n3,10\n8,20\n")
-    excel.to_open = str(tmp_path / "runs.csv")
-    excel.click("Import data")
-    assert excel.messages == []
-    assert named("chance").vba_get("Value2") == 0.25
-    assert excel.model.sheet("Log").rows()[2][:2] == [8, 20]
-
-
 def test_help_lists_every_formula_and_argument(excel):
     excel.click("Help")
     assert excel.messages == []

@@ -72,8 +72,8 @@ def test_a_whole_sheet_is_cut_at_its_last_cell(office):
     sizes = {"A1": "ROWS", "A2": "COLUMNS"}
     formulas = {at: f"={size}(POSTPROB(Data!$1:$1048576))" for at, size in sizes.items()}
     with office.open(lite_edition(workbook(formulas, sheets=["Data"]))) as book:
-        book.set("Data!A1", 3)
-        assert book.grid("A1:A2") == [[1], [1]]
+        book.set("Data!B3", 3)
+        assert book.grid("A1:A2") == [[3], [2]]
         book.set("Data!E33", 3)
         assert book.grid("A1:A2") == [[33], [5]]
         book.insert_rows("Data", 1, 4100)

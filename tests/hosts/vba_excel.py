@@ -12,7 +12,8 @@ from pathlib import Path
 from lxml import etree
 from pyopenvba import ExcelFile
 from pyopenvba.apps.excel import Application, ExcelApplication, Range, Workbook
-from pyopenvba.apps.excel._model import Workbooks
+from pyopenvba.apps.excel._model import Workbooks, Worksheet
+from pyopenvba.apps.excel._sheet_copy import copy_sheet
 from pyopenvba.formula._values import ExcelError
 from pyopenvba.interpreter import (
     EMPTY,
@@ -196,13 +197,34 @@ def _(excel, _, InitialFilename, FileFilter, FilterIndex, Title):
 
 
 @provide(Application, "GetOpenFilename")
-def _(excel, _, FileFilter, FilterIndex, Title):
-    return excel.to_open
+def _(excel, _, FileFilter, FilterIndex, Title, MultiSelect):
+    return excel.to_open and from_com([str(path) for path in excel.to_open])
 
 
 @provide(Workbooks, "Add")
 def _(excel, books, Template):
     return books.Add() if Template is MISSING else books.Open(Template)
+
+
+@provide(Worksheet, "Copy")
+def _(excel, sheet, Before, After):
+    """The model copies cells and names, but no chart, validation or format of another book."""
+    for cell in sheet.cells_.values():
+        cell.style = None
+    sheet.shapes_, sheet.validations, sheet.part_name = [], [], ""
+    sheet.dims = type(sheet.dims)(sheet)
+    return copy_sheet(sheet, Before, After)
+
+
+@provide(Worksheet, "Delete")
+def _(excel, sheet):
+    """The model leaves the names alone. Excel drops the sheet's own, and spoils the others."""
+    own, names = re.compile(rf"=?'?{re.escape(sheet.name)}'?!"), sheet.book.names_
+    names.entries[:] = [entry for entry in names.entries if not own.match(entry.name)]
+    for entry in names.entries:
+        entry.refers_to = own.sub("=#REF!", entry.refers_to)
+    sheet.book.sheets_.remove(sheet)
+    return True
 
 
 @provide(Workbook, "FileFormat")
@@ -312,8 +334,10 @@ class VbaExcel:
         self.run("ThisWorkbook.ExcelApp_WorkbookActivate", self.book)
         self.idle()
 
-    def click(self, label):
-        (button,) = self.ribbon.xpath("//*[@label=$label or @tag=$label]", label=label)
+    def click(self, label, template=None):
+        (button,) = self.ribbon.xpath("//*[@label=$label]", label=label)
+        if template:
+            (button,) = button.xpath("*[@tag=$tag]", tag=template)
         self.run(button.get("onAction"), RibbonControl(button))
 
     def cells(self, address):

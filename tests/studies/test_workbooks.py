@@ -22,7 +22,7 @@ each_template = pytest.mark.parametrize("name", STUDIES)
 example = cache(book)
 # All are in both Excel 2016 and LibreOffice.
 NATIVE = {"IF", "IFERROR", "ISBLANK", "COUNTIF", "COUNTA", "SUBTOTAL", "EXP"}
-NATIVE |= {"INDEX", "AND", "ISREF", "ERROR.TYPE"}
+NATIVE |= {"INDEX", "AND", "NOT", "ISREF", "ERROR.TYPE"}
 
 
 def formulas(workbook):

@@ -62,14 +62,14 @@ def _ribbon() -> str:
 
 def _control(item: Item) -> str:
     looks = f'size="large" imageMso="{item.office_icon}" {_wording(item)}'
-    if item.name != "new":
+    if not item.lists_templates:
         return f'<button id="regbayes_{item.name}" {looks} onAction="RegbayesClick"/>'
     templates = "".join(
-        f'<button id="regbayes_new{number}" tag={quoteattr(template.name)} {_wording(template)} '
-        'onAction="RegbayesClick"/>'
+        f'<button id="regbayes_{item.name}{number}" tag={quoteattr(template.name)} '
+        f'{_wording(template)} onAction="RegbayesClick"/>'
         for number, template in enumerate(template_items())
     )
-    return f'<menu id="regbayes_new" {looks}>{templates}</menu>'
+    return f'<menu id="regbayes_{item.name}" {looks}>{templates}</menu>'
 
 
 def _wording(item: Item) -> str:

@@ -7,8 +7,10 @@ from regbayes_xl.hosts.answers import LISTENER
 from regbayes_xl.hosts.excel.variants import read_cell, read_grid
 from regbayes_xl.problems import UserError
 from regbayes_xl.values import Grid
+from regbayes_xl.wording import shortened
 from regbayes_xl.workbook.calls import calls_ours, plain_formula
 
+_PROMPT_LETTERS: Final = 1000
 _SUFFIXES: Final = {51: ".xlsx", 52: ".xlsm", 53: ".xltm", 54: ".xltx"}  # by XlFileFormat
 
 
@@ -36,4 +38,17 @@ def copy_suffix(file_format: int) -> str:
     return _SUFFIXES[file_format]
 
 
-COMMANDS: Final = shared.COMMANDS | {f.__name__: f for f in (explain, cells_to_bind, copy_suffix)}
+def numbered_choices(question: Any) -> str:
+    """As the prompt of an InputBox."""
+    (how, prompt), *rows = read_grid(question)
+    advice = "Type their numbers, such as: 1 3" if how == "choose several" else "Type its number."
+    text = f"{shortened(str(prompt), 300)} {advice}\n"
+    letters = max((_PROMPT_LETTERS - len(text)) // len(rows) - 5, 4)
+    return text + "".join(
+        f"\n{number}  {shortened(str(label), letters)}" for number, (_, label) in enumerate(rows, 1)
+    )
+
+
+COMMANDS: Final = shared.with_grids(read_grid) | {
+    each.__name__: each for each in (explain, cells_to_bind, copy_suffix, numbered_choices)
+}

@@ -29,6 +29,7 @@ def modules(launch: Launch) -> dict[str, str]:
         ),
         "Bridge.bas": part("Bridge.bas"),
         "Binding.bas": part("Binding.bas", names=_name_list()),
+        "OpenBook.bas": part("OpenBook.bas"),
         "Ribbon.bas": part("Ribbon.bas"),
         "Formulas.bas": part("Formulas.bas") + "".join(map(_wrapper, formulas)),
         "FunctionHelp.bas": part("FunctionHelp.bas", calls=calls) + "".join(map(_help, formulas)),

@@ -16,13 +16,13 @@ from regbayes.version import __version__
 from regbayes_xl.formulas import FORMULAS
 from regbayes_xl.hosts.interpreter import module_arguments
 from regbayes_xl.hosts.libreoffice.cell_values import MOST_CELLS
-from regbayes_xl.hosts.menu import ITEMS, template_items
+from regbayes_xl.hosts.menu import ITEMS, Item, template_items
 from regbayes_xl.hosts.parts import Parts
 
 IDENTIFIER: Final = "org.regbayes.calc"
 LIBRARY: Final = "regbayes"
 _source: Final = Parts("libreoffice/oxt")
-_MODULES: Final = ("Setup", "Link", "Cells", "Binding", "Menu")
+_MODULES: Final = ("Setup", "Link", "Cells", "Binding", "Choosing", "Sheets", "Menu")
 
 
 def build_extension() -> bytes:
@@ -76,10 +76,13 @@ def _library(modules: Iterable[str]) -> str:
 
 
 def _menu() -> str:
-    templates = _submenu(_entry(item.label, _click("new", item.name)) for item in template_items())
-    return _submenu(
-        _entry(item.label, templates if item.name == "new" else _click(item.name)) for item in ITEMS
-    )
+    return _submenu(_entry(item.label, _action(item)) for item in ITEMS)
+
+
+def _action(item: Item) -> str:
+    if not item.lists_templates:
+        return _click(item.name)
+    return _submenu(_entry(each.label, _click(item.name, each.name)) for each in template_items())
 
 
 def _submenu(entries: Iterable[str]) -> str:

@@ -10,12 +10,20 @@ from typing import Any, Final
 from regbayes_xl.formulas import FORMULAS
 from regbayes_xl.hosts import time_limit
 from regbayes_xl.hosts.answers import LISTENER, answer_command, answer_formula
-from regbayes_xl.hosts.commands import COMMANDS
+from regbayes_xl.hosts.commands import with_grids
 from regbayes_xl.hosts.libreoffice import urp
 from regbayes_xl.hosts.libreoffice.cell_values import read_argument, read_error, write_grid
-from regbayes_xl.values import CellError
+from regbayes_xl.values import CellError, Grid
 
 _SECONDS_TO_CONNECT: Final = 30
+
+
+def _read_grid(sent: Any) -> Grid:
+    value = read_argument(sent)
+    return value if isinstance(value, list) else []
+
+
+_COMMANDS: Final = with_grids(_read_grid)
 
 
 def _explain(formula: str, error_code: int) -> str:
@@ -25,7 +33,7 @@ def _explain(formula: str, error_code: int) -> str:
 def _answer(name: str, arguments: list[Any]) -> object:
     """A formula comes as "=NAME", so that no cell can name a command."""
     if not name.startswith("="):
-        return answer_command(_explain if name == "explain" else COMMANDS[name], arguments)
+        return answer_command(_explain if name == "explain" else _COMMANDS[name], arguments)
     if name[1:] not in FORMULAS:  # the extension is of another release
         return write_grid([[CellError.NAME]])
     return write_grid(answer_formula(name[1:], map(read_argument, arguments)))

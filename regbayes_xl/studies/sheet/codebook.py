@@ -4,12 +4,12 @@ A few labelled settings come first, then a row of headers, then a row for each v
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Final
 
 from regbayes_xl.problems import UserError
 from regbayes_xl.studies.frame.inputs import Texts
-from regbayes_xl.tidy import KINDS, Codebook, Variable
+from regbayes_xl.tidy import KINDS, Codebook, Variable, describe, header_of
 from regbayes_xl.values import Cell, CellError, Grid
 from regbayes_xl.wording import listed, quoted
 
@@ -117,12 +117,15 @@ def _labels_text(labels: Mapping[str, str]) -> str:
     )
 
 
-def variable_rows(codebook: Codebook, headers: Sequence[str]) -> list[list[str]]:
+def variable_rows(codebook: Codebook, table: Grid) -> list[list[str]]:
     """A row for each of the table's columns, in its order, and then any other that is spoken of."""
-    variables = {header: Variable(header) for header in headers}
+    variables = {each.header: Variable(each.header) for each in describe(table, Codebook())}
     for each in codebook.variables:
-        at = place_of(each.header, headers)
-        key = each.header if at is None else headers[at]
+        key = (
+            each.header
+            if each.header in variables
+            else header_of(table, each.header) or each.header
+        )
         variables[key] = variables.get(key, each).updated(each)
     return [
         [
@@ -134,12 +137,3 @@ def variable_rows(codebook: Codebook, headers: Sequence[str]) -> list[list[str]]
         ]
         for header, each in variables.items()
     ]
-
-
-def place_of(header: str, headers: Sequence[str]) -> int | None:
-    if header in headers:
-        return headers.index(header)
-    places = {f"#{at + 1}": at for at in range(len(headers))}
-    return (places | {each.casefold(): at for at, each in enumerate(headers)}).get(
-        header.casefold()
-    )

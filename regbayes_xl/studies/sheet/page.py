@@ -147,7 +147,9 @@ class _Page:
         box = boxes.HINT
         if prefix + "used" not in self._wanted:
             box = boxes.WIDE_HINT
-            note = f"In use: {in_use}" if in_use else note
+            if in_use:
+                as_typed = in_use == _in_use(outcome.typed.get(entry.name))
+                note = "" if as_typed else f"In use: {in_use}"
         if entry.name in outcome.faults:
             note = FLAG + outcome.faults[entry.name]
         elif entry.name in outcome.ignored:

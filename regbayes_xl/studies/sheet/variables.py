@@ -3,9 +3,8 @@
 from typing import Final
 
 from regbayes_xl import tidy
-from regbayes_xl.problems import UserError
 from regbayes_xl.studies.frame.cells import FLAG
-from regbayes_xl.studies.sheet.codebook import BadStatement, parts_of, place_of, read_codebook
+from regbayes_xl.studies.sheet.codebook import BadStatement, parts_of, read_codebook
 from regbayes_xl.studies.sheet.measure import Box
 from regbayes_xl.values import Grid
 from regbayes_xl.wording import counted, quoted
@@ -23,12 +22,13 @@ def variables_cells(table: Grid, statements: Grid) -> dict[str, object]:
         codebook = read_codebook(statements)
     except BadStatement as error:
         codebook, problem, faults[error.row] = tidy.Codebook(), error.reason, error.reason
-    try:
-        columns = tidy.describe(table, codebook)
-    except UserError as error:
-        columns, problem = tidy.describe(table, tidy.Codebook()), str(error)
+    columns = tidy.describe(table, codebook)
     headers, rows = [column.header for column in columns], parts_of(statements)[1]
-    named = [place_of(row[0], headers) for row in rows]
+    places = {header: at for at, header in enumerate(headers)}
+    named = [
+        places.get(row[0] if row[0] in places or not row[0] else tidy.header_of(table, row[0]))
+        for row in rows
+    ]
     others = iter(sorted(set(range(len(columns))) - set(named)))
     shown: list[tuple[str, str, int | None, str]] = []
     for at, (row, place) in enumerate(zip(rows, named, strict=True)):

@@ -6,11 +6,17 @@ Public Sub RegbayesClick(ByVal control As IRibbonControl)
     On Error GoTo Failed
     Select Case control.ID
         Case "regbayes_import": ImportData
-        Case "regbayes_export": ExportReport
+        Case "regbayes_export": ExportReport ""
+        Case "regbayes_sheets": ExportSheets
         Case "regbayes_explain": ExplainError
-        Case "regbayes_reconnect": Tell Python.Ask("binding_report", Bind(CurrentBook(), True))
+        Case "regbayes_reconnect": Reconnect
         Case "regbayes_help": OpenDraft Python.Ask("draft_help", Array())
-        Case Else: OpenDraft Python.Ask("draft_template", Array(control.Tag))
+        Case Else
+            If control.ID Like "regbayes_add*" Then
+                ChangeBook CurrentBook(), "add_analysis", control.Tag
+            Else
+                OpenDraft Python.Ask("draft_template", Array(control.Tag))
+            End If
     End Select
     Exit Sub
 Failed:
@@ -26,15 +32,26 @@ Private Sub OpenDraft(ByVal path As String)
 End Sub
 
 Private Sub ImportData()
-    Dim book As Workbook, suffix As String, source As Variant
+    Dim book As Workbook, sources As Variant
     Set book = CurrentBook()
-    suffix = Python.Ask("copy_suffix", Array(book.FileFormat))
-    source = Application.GetOpenFilename(Title:="Import data")
-    If VarType(source) = vbBoolean Then Exit Sub
-    OpenDraft Python.Ask("import_draft", Array(CopyOnScreen(book, suffix), source))
+    sources = Application.GetOpenFilename(Title:="Import data", MultiSelect:=True)
+    If IsArray(sources) Then ChangeBook book, "import_data", Join(sources, vbLf)
 End Sub
 
-Private Sub ExportReport()
+Private Sub Reconnect()
+    Dim book As Workbook
+    Set book = CurrentBook()
+    TakeSteps book, Converse("reconnect_data", Array(Survey(book), ""))
+    Tell Python.Ask("binding_report", Bind(book, True))
+End Sub
+
+Private Sub ExportSheets()
+    Dim chosen As Variant
+    chosen = Converse("sheets_to_export", Array(Survey(CurrentBook()), ""))
+    If Not IsEmpty(chosen) Then ExportReport chosen
+End Sub
+
+Private Sub ExportReport(ByVal chosen As String)
     Dim book As Workbook, suffix As String, offer As String, target As Variant, question As String
     Set book = CurrentBook()
     suffix = Python.Ask("copy_suffix", Array(book.FileFormat))
@@ -46,7 +63,7 @@ Private Sub ExportReport()
     If question <> "" Then
         If MsgBox(question, vbYesNo + vbQuestion + vbDefaultButton2, "regbayes") = vbNo Then Exit Sub
     End If
-    Tell Python.Ask("export_draft", Array(CopyOnScreen(book, suffix), target, question <> ""))
+    Tell Python.Ask("export_draft", Array(CopyOnScreen(book, suffix), target, question <> "", chosen))
 End Sub
 
 Private Function CopyOnScreen(ByVal book As Workbook, ByVal suffix As String) As String

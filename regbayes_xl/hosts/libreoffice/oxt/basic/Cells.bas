@@ -29,6 +29,10 @@ Unreadable:
     answer = CellError(VALUE_ERROR)
 End Sub
 
+Sub RegbayesRead(cells As Object, sent As Variant)
+    sent = ReadReference(cells)
+End Sub
+
 Private Function IsUnoObject(value As Variant) As Boolean
     IsUnoObject = IsObject(value) And Not IsArray(value)
 End Function

@@ -30,6 +30,11 @@ Sub RegbayesCommand(command As String, arguments As Variant, answer As Variant)
     Error REGBAYES_REFUSED
 End Sub
 
+Sub RegbayesRefuse(reason As String)
+    regbayesFailure = reason
+    Error REGBAYES_REFUSED
+End Sub
+
 Private Sub Exchange(request As String, arguments As Variant, answer As Variant)
     On Error GoTo Gone
     answer = regbayesWorker.callFunction(request, arguments)

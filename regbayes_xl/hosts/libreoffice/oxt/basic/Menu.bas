@@ -7,9 +7,11 @@ Sub RegbayesClick(item As String, Optional template As String)
     On Error GoTo Failed
     RegbayesLend
     Select Case item
+        Case "add": RegbayesChange CurrentBook(), "add_analysis", template
         Case "new": OpenDraft Said("draft_template", Array(template))
         Case "import": ImportData
-        Case "export": ExportReport
+        Case "export": ExportReport ""
+        Case "sheets": ExportSheets
         Case "explain": ExplainError
         Case "reconnect": Reconnect
         Case "help": OpenDraft Said("draft_help", Array())
@@ -23,22 +25,31 @@ End Sub
 Private Sub OpenDraft(path As String)
     Dim parts As Variant, book As Object
     book = StarDesktop.loadComponentFromURL(ConvertToURL(path), "_default", 0, _
-        Array(Setting("AsTemplate", True)))
+        Array(RegbayesSetting("AsTemplate", True)))
     parts = Split(Left(path, Len(path) - Len(".xlsx")), GetPathSeparator())
     book.setTitle parts(UBound(parts))
     Said "discard_draft", Array(path)
 End Sub
 
 Private Sub ImportData()
-    Dim book As Object, picker As Object, files As Variant
+    Dim book As Object, picker As Object, file As Variant, paths As String
     book = CurrentBook()
     picker = FileDialog(com.sun.star.ui.dialogs.TemplateDescription.FILEOPEN_SIMPLE, "Import data")
+    picker.setMultiSelectionMode True
     If picker.execute() = 0 Then Exit Sub
-    files = picker.getSelectedFiles()
-    OpenDraft Said("import_draft", Array(CopyOnScreen(book), ConvertFromURL(files(0))))
+    For Each file In picker.getSelectedFiles()
+        paths = paths & ConvertFromURL(file) & Chr(10)
+    Next
+    RegbayesChange book, "import_data", paths
 End Sub
 
-Private Sub ExportReport()
+Private Sub ExportSheets()
+    Dim sheets As Variant
+    RegbayesConverse "sheets_to_export", Array(RegbayesSurvey(CurrentBook()), ""), sheets
+    If IsArray(sheets) Then ExportReport sheets(0, 0)
+End Sub
+
+Private Sub ExportReport(ByVal sheets As String)
     Dim book As Object, picker As Object, files As Variant
     Dim bookPath As String, target As String, question As String
     book = CurrentBook()
@@ -56,7 +67,7 @@ Private Sub ExportReport()
     If question <> "" And target <> ConvertFromURL(files(0)) Then
         If MsgBox(question, MB_YESNO + MB_ICONQUESTION + MB_DEFBUTTON2, "regbayes") <> IDYES Then Exit Sub
     End If
-    Tell Said("export_draft", Array(CopyOnScreen(book), target, question <> ""))
+    Tell Said("export_draft", Array(CopyOnScreen(book), target, question <> "", sheets))
 End Sub
 
 ' Calculates the cell again while Python listens for the reason.
@@ -84,15 +95,18 @@ Private Sub ExplainError()
 End Sub
 
 Private Sub Reconnect()
-    Dim entered As Long, refused As String
-    RegbayesReconnect CurrentBook(), entered, refused
+    Dim book As Object, steps As Variant, entered As Long, refused As String
+    book = CurrentBook()
+    RegbayesConverse "reconnect_data", Array(RegbayesSurvey(book), ""), steps
+    If IsArray(steps) Then RegbayesTakeSteps book, steps
+    RegbayesReconnect book, entered, refused
     Tell Said("binding_report", Array(entered, refused))
 End Sub
 
 Private Function CopyOnScreen(book As Object) As String
     Dim draft As String
     draft = Said("draft_copy", Array(book.getTitle(), ".xlsx"))
-    book.storeToURL ConvertToURL(draft), Array(Setting("FilterName", XLSX_FILTER))
+    book.storeToURL ConvertToURL(draft), Array(RegbayesSetting("FilterName", XLSX_FILTER))
     CopyOnScreen = draft
 End Function
 
@@ -100,8 +114,7 @@ Private Function CurrentBook() As Object
     Dim book As Object
     book = StarDesktop.getCurrentComponent()
     If Not HasUnoInterfaces(book, "com.sun.star.sheet.XSpreadsheetDocument") Then
-        regbayesFailure = "Open a workbook first."
-        Error REGBAYES_REFUSED
+        RegbayesRefuse "Open a workbook first."
     End If
     ' Takes in what is still being typed.
     CreateUnoService("com.sun.star.frame.DispatchHelper").executeDispatch( _
@@ -132,11 +145,11 @@ Private Function FolderOf(url As String) As String
     FolderOf = Join(parts, "/")
 End Function
 
-Private Function Setting(key As String, value As Variant) As Object
+Function RegbayesSetting(key As String, value As Variant) As Object
     Dim made As New com.sun.star.beans.PropertyValue
     made.Name = key
     made.Value = value
-    Setting = made
+    RegbayesSetting = made
 End Function
 
 Private Function Said(command As String, arguments As Variant) As String
