@@ -22,6 +22,7 @@ from regbayes_xl.studies.shared.matrix import Pairs, for_all_pairs
 from regbayes_xl.studies.shared.naming import named
 from regbayes_xl.studies.shared.scores import even_sample, thinning_words
 from regbayes_xl.studies.shared.settings import READING, side_input
+from regbayes_xl.studies.shared.tested import Method
 from regbayes_xl.studies.shared.to_ranks import rank_advice
 from regbayes_xl.wording import counted, quoted, shortened
 
@@ -31,6 +32,7 @@ WIDTH = Input(
     "prior_width", "Prior width", "1 is flat from −1 to 1; less is narrower.", POSITIVE, 1.0
 )
 _CAUSES_NAMED = 3
+_UNTIED = "The Bayes factor took the precision of τb to be that of untied scores."
 
 
 def analyse(given: Given) -> Findings:
@@ -53,6 +55,7 @@ def analyse(given: Given) -> Findings:
     answer, facts = tested.priors.answer, []
     if pairs.log_bf01_tied is not None:
         label, number = f"{answer.shown.name}, allowing for ties", pairs.log_bf01_tied[best]
+        tested = replace(tested, notes=[Method(_UNTIED, "")])
         facts.append(Fact(label, answer.shown.number(number), "Ties make τb less precise."))
     log_bf01_pairs = {
         f"{measures[first].header}:{measures[second].header}": None if np.isnan(each) else each

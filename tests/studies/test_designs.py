@@ -208,7 +208,7 @@ def test_a_matrix(method, against):
     )
     some, none = log_bf01 < -math.log(3), log_bf01 > math.log(3)
     tally = "# gave evidence of at least 3 to 1 for a correlation, # for no correlation, and #"
-    says(found.headline, tally, some.sum(), none.sum(), (~some & ~none).sum())
+    says(found.headline.replace("none", "0"), tally, some.sum(), none.sum(), (~some & ~none).sum())
     assert " with ".join(pairs[log_bf01.argmin()]) in found.headline
     marks = {each.key: len(each.x) for each in section(found, "matrix").series}
     assert marks["positive"] + marks["plus"] == (some & (seen > 0)).sum()
@@ -259,12 +259,14 @@ def test_change_in_paired_answers(side):
     found = run("crosstab", answers(25, 3, 17, 15), design="paired", side=side)
     assert found.values["log_bf01"] == pytest.approx(oracles.beta_log_bf01(3, 20, 0.5, 1, 1, side))
     claim = (
-        "differs between before and after" if side == "two" else "is lower in after than in before"
+        "differs between “before” and “after”"
+        if side == "two"
+        else "is lower for “after” than for “before”"
     )
     assert found.headline.startswith(f"Very strong evidence that the share of “yes” {claim}")
     says(
         found.paragraph,
-        "was #% in before and #% in after: # changed to “yes” and # to “no”",
+        "was #% for “before” and #% for “after”: # changed to “yes” and # to “no”",
         3200 / 60,
         30,
         3,
@@ -317,7 +319,8 @@ def test_the_cells_that_carry_an_association():
         60,
         20,
     )
-    carried = "lies in more “blue” for “east” (BF01 = #), fewer “blue” for “north” (BF01 = #)"
+    carried = "more “blue” than expected for “east” (BF01 = #), fewer “blue” than expected for"
+    carried += " “north” (BF01 = #)"
     says(found.headline, carried, math.exp(log_bf01[0]), math.exp(log_bf01[3]))
 
 

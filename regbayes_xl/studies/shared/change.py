@@ -49,8 +49,8 @@ def change(given: Given, table: tidy.Categories, side: Side, concentration: floa
     def evidence(values: Floats, towards: Side) -> Evidence:
         return regbayes.bayes_factor_change(gained, lost, side=towards, concentration=values)
 
-    first = variable(table.row_title) or "the first answer"
-    second = variable(table.column_title) or "the second answer"
+    first = quoted(table.row_title) if variable(table.row_title) else "the first time"
+    second = quoted(table.column_title) if variable(table.column_title) else "the second time"
     answer, other = quoted(names[yes]), quoted(names[1 - yes])
     family = concentrations(evidence, concentration, "beta")
     priors = weighed(given, family, _hypotheses(answer, first, second), side, gained - lost)
@@ -79,7 +79,7 @@ def change(given: Given, table: tidy.Categories, side: Side, concentration: floa
         for name, own in zip(names, counts.T, strict=True)
     ]
     return tested.findings(
-        f"The share of {answer} was {share(before)} in {first} and {share(after)} in {second}:"
+        f"The share of {answer} was {share(before)} for {first} and {share(after)} for {second}:"
         f" {gained:,.0f} changed to {answer} and {lost:,.0f} to {other}",
         f"{counted(total, 'pair')} of answers, of which {gained + lost:,.0f} changed",
         facts=[
@@ -112,8 +112,8 @@ def _hypotheses(answer: str, first: str, second: str) -> Hypotheses:
     claims = Claims(
         f"{subject} does not differ between {first} and {second}",
         f"{subject} differs between {first} and {second}",
-        f"{subject} is higher in {second} than in {first}",
-        f"{subject} is lower in {second} than in {first}",
+        f"{subject} is higher for {second} than for {first}",
+        f"{subject} is lower for {second} than for {first}",
     )
     ways = f"a rise in {answer}", f"a fall in {answer}"
     return Hypotheses("no net change", "a change", *ways, *ways, verb="show", claims=claims)

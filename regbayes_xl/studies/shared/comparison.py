@@ -17,12 +17,11 @@ class Comparison:
         first = quoted(table.names[0])
         second = quoted(table.names[1]) if test_value is None else as_typed(test_value)
         self._short = first, second
-        summary = "the typical score" if by_ranks else "the mean"
-        measured = table.outcome if test_value is None else table.names[0]
-        self._ranked = named(measured) if measured else "the scores"
+        summary = "the score" if by_ranks else "the mean"
         self._outcome = named(table.outcome) if table.outcome else summary
         if test_value is not None:
-            self._outcome, self._sides = f"{summary} of {named(table.names[0])}", ["", second]
+            name = named(table.names[0])
+            self._outcome, self._sides = name if by_ranks else f"the mean of {name}", ["", second]
             self._between = f"from {second}"
         elif table.factor or table.outcome:
             noun = "group" if table.design == "independent" else "condition"
@@ -97,12 +96,12 @@ class Comparison:
         )
         first, second = self._sides
         if len(medians) == 1:
-            return f"In the sample, {self._ranked} ({medians[0]}) {relation} than {second}"
+            return f"In the sample, {self._outcome} ({medians[0]}) {relation} than {second}"
         if self._shows_sizes:
             medians = [
                 f"{each}, n = {n:,.0f}" for each, n in zip(medians, samples.sizes, strict=True)
             ]
         return (
-            f"In the sample, {self._ranked} {relation} {first} ({medians[0]}) than {second}"
+            f"In the sample, {self._outcome} {relation} {first} ({medians[0]}) than {second}"
             f" ({medians[1]})"
         )

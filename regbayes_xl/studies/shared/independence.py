@@ -55,7 +55,12 @@ def independence(
             tested,
             log_p=regbayes.log_p_value_z(math.sqrt(chi2) * answer.seen.sign, side=side),
             prior=f"{answer.sided} {prior}",
-            size=Size("odds ratio", Interval.of(log_ratio, math.exp), symbol="OR"),
+            size=Size(
+                "odds ratio",
+                Interval.of(log_ratio, math.exp),
+                basis="given an association",
+                symbol="OR",
+            ),
         )
     else:
         columns.append(Column("Adjusted residual", residuals.ravel(), "number", 2))
@@ -130,7 +135,7 @@ def _carriers(table: tidy.Categories, cells: Cells, answer: Answer) -> str:
         return "No single cell reaches 3 to 1 by itself."
     named = [
         f"{'more' if cells.residual[at] > 0 else 'fewer'} {quoted(table.column_names[at[1]], 24)}"
-        f" for {quoted(table.row_names[at[0]], 24)} ({answer.shown.factor(cells.log_bf01[at])})"
+        f" than expected for {quoted(table.row_names[at[0]], 24)} ({answer.shown.factor(cells.log_bf01[at])})"
         for at in places[:_NAMED_CELLS]
     ]
     if len(places) > len(named):

@@ -92,12 +92,13 @@ def for_all_pairs(pairs: Pairs, tested: Tested, strongest: Findings) -> Findings
     if pairs.against:
         among = f"{counted(count, 'variable')} paired with {named(pairs.names[-1])}"
     null = "for no correlation" if pairs.side is Side.TWO else "against one"
+    some, none, unsure = (f"{each:,}" if each else "none" for each in tallies)
     summary = (
-        f"Of {among}, {tallies[0]:,} gave evidence of at least 3 to 1 for"
-        f" {answer.alternative}, {tallies[1]:,} {null}, and {tallies[2]:,} neither."
+        f"Of {among}, {some} gave evidence of at least 3 to 1 for"
+        f" {answer.alternative}, {none} {null}, and {unsure} neither."
     )
     best, prior = order[0], an(tested.prior)
-    lead = "The evidence is strongest for" if answer.log_bf01 < 0 else "The nearest to one is"
+    lead = "The strongest case is" if tallies[0] else "The nearest to a correlation is"
     headline = (
         f"{summary} {lead} {pairs.called(best)}, {tested.statistic}. Under {prior}, {answer.odds}."
     )
@@ -112,13 +113,14 @@ def for_all_pairs(pairs: Pairs, tested: Tested, strongest: Findings) -> Findings
 
     results = " ".join(map(result, order[: min(max(tallies[0], 1), 2)]))
     basis = answer.assuming("if there is a correlation")
-    paragraph = f"{summary} {results} Estimates are {basis}."
+    paragraph = f"{summary} {results} The estimates assume {answer.alternative}."
     if pairs.side is not Side.TWO:
         paragraph += " All tests were one-sided."
     method = (
         f"We analysed {among}, each on the cases that had both values. We compared"
         f" {answer.hypotheses.null} with {answer.alternative} under {prior}, using"
         f" {kind.method.words}. The Bayes factors were not adjusted for the number of pairs."
+        f" {' '.join(note.words for note in tested.notes)}"
     )
     tally = [
         Fact("Pairs for a correlation", f"{tallies[0]:,} of {count:,}", "By 3 to 1 or more."),

@@ -199,7 +199,7 @@ class InTime(TwoRates):
     @property
     def described(self) -> list[str]:
         per = 1000.0 ** max(math.ceil(-math.log10(self._rates.max()) / 3 - 1 / 3), 0)
-        unit = f"per {per:,.0f}" if per > 1 else "for each"
+        unit = f"per {per:,.0f}" if per > 1 else "per unit"
         groups = zip(self.hits, self.totals, self._told_apart(per * self._rates), strict=True)
         return [
             f"{events:,.0f} in {about(time, 6)} {self.unit} ({rate} {unit})"
