@@ -1,22 +1,28 @@
 """Times ranks, matrices, rates in time, cells and subgroups in CPU seconds, each on fresh data.
 
 Run from the project's root:  python -m benchmarks.designs
-`benchmarks.libreoffice matrix` times an edit of a matrix in Calc.
+With --calc, it times edits of a matrix in a real LibreOffice instead, by the clock.
 """
 
 import statistics
+import sys
+import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable
 from functools import partial
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pingouin
 from scipy import stats
 
 import regbayes
-from regbayes_xl.studies import run
+from benchmarks.libreoffice import seconds_to_change
+from regbayes_xl.studies import STUDIES, evaluate, run
+from regbayes_xl.templates.building import build
+from tests.hosts.office import Office, Profile
 
 RANDOM = np.random.default_rng(22)
 Work = Callable[[], object]
@@ -115,6 +121,31 @@ def beside_peers() -> None:
         print(f"| {label} | {own:.3f} s | {peer} | {other:.3f} s | {other / own:.2g} |")
 
 
+def in_calc() -> None:
+    """The times leave out the drawing of charts."""
+    table = [[f"q{n}" for n in range(1, 31)], *columns(30, 1000).round(3).T.tolist()]
+    workbook = build(evaluate(STUDIES["correlation"], {"column_x": "q1:q30"}, table))
+    print("| A matrix of 30 columns by 1,000 | A setting | A cell of data |\n|---|--:|--:|")
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Office(Profile(Path(folder)).install()) as office,
+        office.open(workbook) as book,
+    ):
+        for method in ("pearson", "kendall"):
+            seconds_to_change(book, "method", method)
+            medians = [
+                statistics.median(
+                    seconds_to_change(book, cell, x) for x in RANDOM.uniform(0.5, 1, 5).tolist()
+                )
+                for cell in ("prior_width", "Data!C5")
+            ]
+            assert book.value("headline").startswith("Of 435 pairs")
+            print(f"| `{method}` | {medians[0]:.2f} s | {medians[1]:.2f} s |")
+
+
 if __name__ == "__main__":
-    own_times()
-    beside_peers()
+    if "--calc" in sys.argv:
+        in_calc()
+    else:
+        own_times()
+        beside_peers()

@@ -50,8 +50,8 @@ def analyse(given: Given) -> Findings:
     noun = f"prior SD of the log {rates.ratio}"
     family = Family(rates.evidence, noun, width, min(0.1, rates.error / 3), 5, points=25)
     priors = weighed(given, family, rates.hypotheses, side, rates.difference)
-    answer, estimate = priors.answer, Interval.of(rates.estimate(width, side))
-    ratio = Interval(math.exp(estimate.median), math.exp(estimate.lower), math.exp(estimate.upper))
+    answer, log_ratio = priors.answer, rates.estimate(width, side)
+    estimate, ratio = Interval.of(log_ratio), Interval.of(log_ratio, math.exp)
     size, cut = Size(rates.ratio, ratio, basis="given a difference", symbol=rates.symbol), ""
     if rates.limits_the_ratio:
         cut = estimate.cut_warning(Interval.of(rates.estimate(30, Side.TWO)), answer)

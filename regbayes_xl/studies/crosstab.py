@@ -145,7 +145,7 @@ def _stated(typed: str | None, names: list[str]) -> Floats:
 STUDY = Study(
     "crosstab",
     33,
-    "Counts in categories: is there an association?",
+    "Counts in categories: association, change or fit",
     "Categories, or a table of counts",
     "Association and the cells that carry it, change in paired answers, or fit",
     [

@@ -1,5 +1,6 @@
 """An effect's size in words."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -17,18 +18,21 @@ class Interval:
     lower: float
     upper: float
     bounded: bool = False
+    is_ratio: bool = False
 
     @classmethod
     def of(
         cls, estimate: Estimate, scale: Callable[[float], float] = float, *, bounded: bool = False
     ) -> "Interval":
         median, lower, upper = (scale(float(each)) for each in estimate)
-        return cls(median, lower, upper, bounded)
+        return cls(median, lower, upper, bounded, is_ratio=scale is math.exp)
 
     def number(self, value: float) -> str:
         span = self.upper - self.lower
         if self.lower > 0 and self.upper > 1000 * self.lower and self.upper > 10:
             return wording.figures(value)
+        if self.is_ratio and self.lower > 0:  # Its lower end matters as much as its upper.
+            span = min(span, 8 * self.lower)
         return wording.near(value, span / 2) if span > 0 else wording.about(value, 6)
 
     @property

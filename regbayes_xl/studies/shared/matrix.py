@@ -15,6 +15,7 @@ from regbayes_xl.studies.frame.findings import (
     Fact,
     Facts,
     Findings,
+    Section,
     Table,
     estimate_columns,
 )
@@ -126,12 +127,7 @@ def for_all_pairs(pairs: Pairs, tested: Tested, strongest: Findings) -> Findings
         Fact("Pairs for a correlation", f"{tallies[0]:,} of {count:,}", "By 3 to 1 or more."),
         Fact(f"Pairs {null}", f"{tallies[1]:,} of {count:,}", "By 3 to 1 or more."),
     ]
-    chart, *others = (
-        replace(each, title=f"The strongest pair: {pairs.called(best)}", rows=[*tally, *each.rows])
-        if isinstance(each, Facts)
-        else each
-        for each in strongest.sections
-    )
+    chart, *others = (_of_one_pair(each, pairs.called(best), tally) for each in strongest.sections)
     columns = [
         *(
             Column(h, [pairs.of(at)[n] for at in range(len(log_p))])
@@ -164,6 +160,12 @@ def for_all_pairs(pairs: Pairs, tested: Tested, strongest: Findings) -> Findings
         sections=[chart, figure, *others, table],
         warnings=[_by_chance(pairs, tallies[0]), *own],
     )
+
+
+def _of_one_pair(section: Section, pair: str, tally: list[Fact]) -> Section:
+    if isinstance(section, Facts):
+        return replace(section, title=f"The strongest case: {pair}", rows=[*tally, *section.rows])
+    return replace(section, title=f"{section.title}: {pair}")
 
 
 def _by_chance(pairs: Pairs, reached: int) -> str:

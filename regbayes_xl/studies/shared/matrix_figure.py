@@ -27,6 +27,7 @@ _LABELS_ON_A_SHEET: Final = 30
 _MOST_LABELS: Final = 60
 _PAIRS_ON_A_SHEET: Final = math.comb(_LABELS_ON_A_SHEET, 2)
 _TICKS: Final = (-1, -0.5, 0, 0.5, 1)
+_FOOT: Final = 0.09  # The height that the ticks' labels need.
 # Keeps a label clear of its line. Ordinary spaces would be trimmed.
 _GAP: Final = "\N{NO-BREAK SPACE}"
 
@@ -44,9 +45,10 @@ def matrix_figure(
     places = (np.arange(len(rows)) + 0.5) / len(rows)
     heights, gap = 1 - places, np.full(len(rows), np.nan)
     if against:
+        heights = _FOOT + (1 - _FOOT) * heights
         x, lower, upper = ((each + 1) / 2 for each in estimate)
         ticks, starts = (np.array(_TICKS) + 1) / 2, 0 * places
-        guides = np.repeat(ticks, 3), np.tile([0, 1, np.nan], len(ticks))
+        guides = np.repeat(ticks, 3), np.tile([_FOOT, 1, np.nan], len(ticks))
         bars = _lines(lower, upper, gap), _lines(heights, heights, gap)
         tags = [(decimals(tick, 1), at) for tick, at in zip(_TICKS, ticks, strict=True)]
         caption = (
@@ -73,7 +75,7 @@ def matrix_figure(
         ),
         *_marks(x, heights[found.first], found.coefficient, log_bf01, answer.side),
         *_tags("tag", labels, _LABELS_ON_A_SHEET, "left"),
-        *_tags("tick", [(text, at, 0) for text, at in tags], len(_TICKS), "below"),
+        *_tags("tick", [(text, at, _FOOT) for text, at in tags], len(_TICKS), "below"),
     ]
     caption += (
         " Circles are evidence for a positive correlation, and squares for a negative one: dark"

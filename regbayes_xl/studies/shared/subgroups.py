@@ -146,6 +146,9 @@ class Subgroups:
         )
         lanes = heights[np.unique(self._factor.codes, return_inverse=True)[1]] + 0.25 / count
         room, squares = max(count, _LABELS_ON_A_SHEET), Look(marker="square", size=7)
+        # At the figure's very edge, the null's line would be hidden.
+        drawn = np.r_[effects, lower, upper, 0]
+        drawn = np.r_[drawn, 0.03 * np.ptp(drawn) * np.array([-1, 1])]
         series = [
             Series("null", "No effect", (0, 0), (0, 1), LEVEL),
             Series("studies", "Studies", effects, lanes, circles(4), room=forest.POINTS_ON_A_SHEET),
@@ -158,7 +161,7 @@ class Subgroups:
                 room=room,
                 bars=(lower, upper),
             ),
-            *forest.row_tags(self._labels, heights, np.r_[effects, lower, upper, 0], room),
+            *forest.row_tags(self._labels, heights, drawn, room),
         ]
         caption = (
             "Each subgroup's studies (circles), and their average (square) with its 95% credible"
