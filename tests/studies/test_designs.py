@@ -210,7 +210,7 @@ def test_a_matrix(method, against):
     tally = "# gave evidence of at least 3 to 1 for a correlation, # for no correlation, and #"
     says(found.headline.replace("none", "0"), tally, some.sum(), none.sum(), (~some & ~none).sum())
     assert " with ".join(pairs[log_bf01.argmin()]) in found.headline
-    marks = {each.key: len(each.x) for each in section(found, "matrix").series}
+    marks = {each.key: np.isfinite(each.y).sum() for each in section(found, "matrix").series}
     assert marks["positive"] + marks["plus"] == (some & (seen > 0)).sum()
     assert marks["negative"] + marks["minus"] == (some & (seen < 0)).sum()
     assert marks["null"] == none.sum()

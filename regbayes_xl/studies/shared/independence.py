@@ -135,7 +135,8 @@ def _carriers(table: tidy.Categories, cells: Cells, answer: Answer) -> str:
         return "No single cell reaches 3 to 1 by itself."
     named = [
         f"{'more' if cells.residual[at] > 0 else 'fewer'} {quoted(table.column_names[at[1]], 24)}"
-        f" than expected for {quoted(table.row_names[at[0]], 24)} ({answer.shown.factor(cells.log_bf01[at])})"
+        f" than expected for {quoted(table.row_names[at[0]], 24)}"
+        f" ({answer.shown.factor(cells.log_bf01[at])})"
         for at in places[:_NAMED_CELLS]
     ]
     if len(places) > len(named):

@@ -28,6 +28,7 @@ from regbayes_xl.studies.shared.tested import Tested
 from regbayes_xl.wording import about, an, apa_probability, counted, listed
 
 _NAMED_PAIRS: Final = 3
+_SMALL_MATRIX: Final = 12
 
 
 @dataclass
@@ -147,6 +148,8 @@ def for_all_pairs(pairs: Pairs, tested: Tested, strongest: Findings) -> Findings
     )
     table = Table("pairs", "Each pair", columns, note, sheet="Results")
     figure = matrix_figure(found, pairs.names, pairs.log_bf01, estimate, pairs.against, answer)
+    # A sheet shows the earlier figure on its first screen, where a large matrix would be a blot.
+    sections = [figure, *others] if len(pairs.names) <= _SMALL_MATRIX else [*others, figure]
     own = [
         f"For {pairs.called(best)}: {each}"
         for each in tested.priors.warnings(tested.size.warning)
@@ -157,7 +160,7 @@ def for_all_pairs(pairs: Pairs, tested: Tested, strongest: Findings) -> Findings
         headline=headline,
         paragraph=paragraph,
         method_text=method,
-        sections=[chart, figure, *others, table],
+        sections=[chart, *sections, table],
         warnings=[_by_chance(pairs, tallies[0]), *own],
     )
 

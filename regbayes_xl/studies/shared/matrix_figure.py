@@ -117,8 +117,11 @@ def _marks(x: Floats, y: Floats, seen: Floats, log_bf01: Floats, side: Side) -> 
         ("null", null, log_bf01 > math.log(3), Look("#999999", marker="diamond", size=5)),
         ("unsure", "Inconclusive", abs(log_bf01) <= math.log(3), Look(marker="circle", size=3)),
     ]
+    # Each ends in a gap, since a sheet's legend has no label for a series without points.
     return [
-        Series(key, label, x[own], y[own], look, room=_PAIRS_ON_A_SHEET)
+        Series(
+            key, label, np.r_[x[own], 0], np.r_[y[own], np.nan], look, room=_PAIRS_ON_A_SHEET + 1
+        )
         for key, label, own, look in kinds
     ]
 
