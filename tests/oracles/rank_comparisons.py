@@ -7,6 +7,7 @@ import numpy as np
 from gmpy2 import const_pi, exp, log, mpfr, sin, sqrt
 from scipy import special, stats
 
+import regbayes
 from regbayes_xl.formulas import FORMULAS
 from tests.oracles import models, precise, ranks
 from tests.oracles.comparisons import comparison, miss
@@ -61,6 +62,18 @@ def _many_ranks(draw):
     size = round(draw.size(400, 3000))
     effect = draw.gauss(0, 6 / size**0.5)
     return _rank_errors(draw, *_scores(draw, size, draw.choice([0, 0, size / 8]), effect))
+
+
+@comparison("The likelihood in LOGBF_RANKS, at its peak, for 10,000 scores", 1e-3, 6, 0)
+def _ten_thousand_ranks(draw):
+    """Brute force takes seconds for each value of δ, which is too long for a whole integral."""
+    x, y = _scores(draw, 10_000, draw.choice([0, 0, 1000]), draw.choice([0.05, 0.3, 1.5]))
+    data = x, 0 if y is None else y
+    effect = float(regbayes.estimate_ranks(*data).median)
+    prior, posterior = regbayes.rank_densities(effect, *data)
+    got = np.log(posterior / prior) - regbayes.bayes_factor_ranks(*data).log_bf01
+    mean = effect if y is None else effect / 2
+    return abs(got - ranks.log_ratio_by_lattice(ranks.tallies(x, y), mean, y is None))
 
 
 @comparison("BF_RANKS_STATISTIC", 1e-10, 300)
