@@ -400,7 +400,7 @@ class Described:
             self.samples.means, self.cells.margins, design.scores.ravel(), self.cells.of_scores
         )
         tested = {
-            "Data": f"{capitalised(self._data_words)}.",
+            "Data": f"The analysis is of {self._data_words}.",
             "Null (H0)": "For each term, the models that lack it.",
             "Alternative (H1)": "The same models with that term.",
             "Prior": f"A {self._prior}.",

@@ -13,7 +13,7 @@ from regbayes_xl.studies.frame.figures import UNSEEN, Axis, Figure, Look, Series
 from regbayes_xl.studies.linear.prior_chart import COLOURS
 from regbayes_xl.studies.shared.naming import named
 from regbayes_xl.studies.shared.scores import even_sample, thinning_words
-from regbayes_xl.wording import capitalised, listed, shortened
+from regbayes_xl.wording import listed, shortened
 
 _MARKERS: Final = ("square", "circle", "triangle", "diamond")
 _DASHES: Final = ("solid", "dash", "dash_dot", "square_dot")
@@ -119,8 +119,8 @@ def means_figure(
         caption += f" The panels are by {listed([named(factors[at].name) for at in panels])}."
     if len(labels) > _MOST_LABELS or len(titles) > _MOST_PANELS:
         caption += " The levels run in the table's order."
-    x_axis = Axis("Level", capitalised(factors[across].name), limits=(0, 1), ticks=False)
-    y_axis = Axis("Score", capitalised(outcome))
+    x_axis = Axis("Level", factors[across].name, limits=(0, 1), ticks=False)
+    y_axis = Axis("Score", outcome)
     caption += thinning_words(len(scores))
     return Figure("data", "The data", caption, x_axis, y_axis, series, (62, 100))
 

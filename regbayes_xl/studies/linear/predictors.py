@@ -32,7 +32,7 @@ from regbayes_xl.studies.shared.interval import Interval
 from regbayes_xl.studies.shared.naming import named
 from regbayes_xl.studies.shared.scores import even_sample, outlier_warning, thinning_words
 from regbayes_xl.studies.shared.settings import PRIOR_PROB, SHOW
-from regbayes_xl.wording import about, bare, capitalised, counted, decimals, listed
+from regbayes_xl.wording import about, bare, counted, decimals, listed
 
 _MOST_LABELS: Final = 24
 _MOST_SLOPES: Final = 60
@@ -315,7 +315,7 @@ class Described:
             ]
             result = replace(result, main=main)
         tested = {
-            "Data": f"{capitalised(self._data_words)}.",
+            "Data": f"The regression of {self._data_words}.",
             "Null (H0)": "For each predictor, the models that lack it.",
             "Alternative (H1)": "The models that have it.",
             "Prior": f"A multivariate {self._prior}.",
