@@ -1,11 +1,13 @@
 """Times ANOVA and regression beside R's BayesFactor, on the same models, by processor time.
 
 Run from the project's root:  python -m benchmarks.linear [--only TEXT]
-It needs the `bench` extra, and Rscript with BayesFactor (Debian's r-cran-bayesfactor).
+It needs the `bench` extra, and Rscript with BayesFactor (Debian's r-cran-bayesfactor), and
+LibreOffice, whose edits are timed by the clock.
 """
 
 import argparse
 import csv
+import statistics
 import subprocess
 import tempfile
 import time
@@ -18,9 +20,13 @@ from typing import NamedTuple
 import numpy as np
 
 import regbayes
+from benchmarks.libreoffice import seconds_to_change
 from benchmarks.speed import memory, row, shown, table, times
 from regbayes.linear.marginals import marginals
-from regbayes_xl.studies import run
+from regbayes_xl.studies import STUDIES, evaluate, run
+from regbayes_xl.templates.building import build
+from regbayes_xl.tidy import Codebook
+from tests.hosts.office import Office, Profile
 
 
 class Data(NamedTuple):
@@ -42,13 +48,32 @@ class Data(NamedTuple):
         columns = {"y": self.y, **self.factors, **people, **self.numbers}
         return [list(columns), *map(list, zip(*columns.values(), strict=True))]
 
-    def page(self) -> None:
+    @property
+    def stated(self) -> tuple[str, dict[str, object]]:
+        """The template, and its inputs."""
         if not self.factors:
-            run("regression", self.rows, column_y="y", column_x=list(self.numbers))
-            return
-        stated = {"column_group": list(self.factors), "column_covariate": list(self.numbers)}
-        who = "id" if self.people else "none"
-        run("anova", self.rows, column_score="y", column_participant=who, **stated)
+            return "regression", {"column_y": "y", "column_x": list(self.numbers)}
+        return "anova", {
+            "column_score": "y",
+            "column_group": list(self.factors),
+            "column_covariate": list(self.numbers),
+            "column_participant": "id" if self.people else "none",
+        }
+
+    def page(self) -> None:
+        template, inputs = self.stated
+        run(template, self.rows, **inputs)
+
+    def edit_in(self, office: Office) -> float:
+        """The median wait after a change of the prior's width, without the drawing of charts."""
+        template, inputs = self.stated
+        codebook = Codebook(participant=inputs.pop("column_participant", ""))
+        grid = [[x if isinstance(x, str) else float(x) for x in each] for each in self.rows]
+        with office.open(build(evaluate(STUDIES[template], inputs, grid, codebook))) as book:
+            book.recalculate()
+            waits = [seconds_to_change(book, "prior_width", x) for x in (0.3, 0.6, 0.9)]
+            assert book.value("input_problem") == ""
+        return statistics.median(waits)
 
 
 def design(
@@ -154,11 +179,13 @@ def main() -> None:
             gap = max(abs(value - exact[name]) for name, value in values.items())
             row(label, shown(ours), shown(theirs), times(theirs / ours), f"{gap:.2g}")
 
-    table("The whole page, with its chart of priors", "Time", "Peak memory")
-    for label, made in (BESIDE_R | LARGEST).items():
-        if only in f"Page: {label}":
-            data = made()
-            row(label, shown(processor_time(data.page)), memory(data.page))
+    table("The whole page, with its chart of priors", "Time", "Peak memory", "An edit in Calc")
+    with tempfile.TemporaryDirectory() as folder, Office(Profile(Path(folder)).install()) as office:
+        for label, made in (BESIDE_R | LARGEST).items():
+            if only in f"Page: {label}":
+                data = made()
+                page = shown(processor_time(data.page)), memory(data.page)
+                row(label, *page, shown(data.edit_in(office)))
 
     table("2 × 3 within, once the rows are summed", "Time", "Peak memory")
     for people in (40, 1000, 100_000):

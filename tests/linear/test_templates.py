@@ -96,10 +96,11 @@ def test_the_headline_sorts_every_term_by_its_factor(seed):
     found = drawn(seed).findings
     logs, sign = found.collections["log_bf01_terms"], 1 if "BF01" in found.headline else -1
     sentences = re.split(r"\. (?=[A-Z])", found.headline)[:-1]
+    sentences = [each for each in sentences if "means ran" not in each]
     for term, log_bf01 in logs.items():
         parts = term.split(":")
-        name = f"the {' × '.join(parts)} interaction" if len(parts) > 1 else term
-        pattern = rf"(?<!× )(?<!the )“?\b{name}\b”?(?! ×)(?: \(BF\d\d = (\S+)\))?"
+        name = " × ".join(parts)
+        pattern = rf"(?<!× )\b{name}\b(?! ×)”?(?: interaction)?(?: \(BF\d\d = (\S+)\))?"
         subjects = [
             re.split(r"depends? on|effect of", x.partition(", which")[0])[1] for x in sentences
         ]
@@ -119,9 +120,7 @@ def test_the_headline_sorts_every_term_by_its_factor(seed):
             if set(parts) < set(other.split(":")) and value < -math.log(3)
         ]
         if above and log_bf01 > -math.log(3):
-            assert all(
-                f"the {each} interaction" in sentence.partition("through")[2] for each in above
-            )
+            assert all(each in sentence.partition("through")[2] for each in above)
             assert f"does not depend on {name}," not in found.paragraph
 
 
@@ -172,6 +171,10 @@ def test_cell_means_have_intervals_within_participants():
     places = {
         s.label: s.x[0] for key, s in series(found, "data").items() if key.startswith("level")
     }
+    ticks = [each for key, each in series(found, "data").items() if key.startswith("tick")]
+    scale = np.polyfit(
+        [float(x.label.replace("−", "-")) for x in ticks], [x.y[0] for x in ticks], 1
+    )
     for age, (at, time) in product(("young", "old"), enumerate(TIMES)):
         own = SCORES[age == GROUP]
         error = stats.sem((own - own.mean(axis=1, keepdims=True))[:, at]) * 1.5**0.5
@@ -182,7 +185,10 @@ def test_cell_means_have_intervals_within_participants():
         line = series(found, "data")[lines[age]]
         point = abs(line.x - places[time]).argmin()
         drawn_ends = line.bars[0][point], line.bars[1][point]
-        assert (line.y[point], *drawn_ends) == pytest.approx((expected[1], low, high))
+        heights = np.polyval(scale, (expected[1], low, high))
+        assert (line.y[point], *drawn_ends) == pytest.approx(heights)
+    means = (SCORES[:9].mean(axis=0) + SCORES[9:].mean(axis=0)) / 2
+    assert f"from {means[0]:.2f} (pre) to {means[2]:.2f} (post)" in found.headline
 
 
 def test_pairs_are_t_tests_with_westfalls_odds():

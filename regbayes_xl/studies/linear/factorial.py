@@ -40,7 +40,7 @@ from regbayes_xl.studies.linear.follow_ups import (
     prediction,
     simple_table,
 )
-from regbayes_xl.studies.linear.means_figure import Plotted, means_figure
+from regbayes_xl.studies.linear.means_figure import Plotted, level_name, means_figure
 from regbayes_xl.studies.linear.prior_chart import (
     prior_figure,
     prior_prose,
@@ -91,7 +91,9 @@ class Described:
         phrase = named(label)
         if len(parts) > 1:
             is_plain = all(named(names[at]) == names[at] for at in parts)
-            phrase = f"the {label if is_plain else quoted(label, 80)} interaction"
+            phrase = label if is_plain else quoted(label, 80)
+            if len(self.factors) < 4:  # Eleven of these would fill the headline.
+                phrase = f"the {phrase} interaction"
         claims = Claims(
             f"{self.outcome} does not depend on {phrase}", f"{self.outcome} depends on {phrase}"
         )
@@ -117,8 +119,8 @@ class Described:
     @cached_property
     def samples(self) -> Samples:
         levels = [
-            [f"{each.name} {level}" if not level[:1].isalpha() else level for level in each.levels]
-            for each in self.factors
+            [level_name(self.factors, at, code) for code in range(len(each.levels))]
+            for at, each in enumerate(self.factors)
         ]
         names = [", ".join(cell) for cell in product(*levels)]
         scores = one_way.split(self.design.scores.ravel(), self.cells.of_scores)
@@ -166,11 +168,34 @@ class Described:
         for verdict in (0, 1):
             if own := [at for at in inside if self.terms[at].verdict == verdict]:
                 sentences.insert(1, self._only_in_interactions(own))
+        if count <= terms.FEW_TERMS and (seen := self._ranges_of_means):
+            sentences.append(seen)
         favoured = "no effect" if self.shown.sign > 0 else "an effect"
         return " ".join(sentences) + (
             f" {self.shown.name} above 1 favours {favoured}, over matched models with Cauchy priors"
             f" (scale {width})."
         )
+
+    @property
+    def _ranges_of_means(self) -> str:
+        """For the main effects that have support."""
+        ranges = []
+        for at in range(len(self.factors)):
+            if self.terms[at].verdict < 0:
+                means = level_means(self.design, self.cells.adjusted, at)
+                low, high = (
+                    f"{self.samples.number(means[k])} ({level_name(self.factors, at, k):.40})"
+                    for k in (int(means.argmin()), int(means.argmax()))
+                )
+                ranges.append(f"from {low} to {high}")
+        return f"The {self._means} ran {', and '.join(ranges)}." if ranges else ""
+
+    @property
+    def _means(self) -> str:
+        if self.data.covariates:
+            return "adjusted means"
+        is_uneven = len(self.factors) > 1 and np.ptp(self.cells.groups.sizes)
+        return "unweighted means" if is_uneven else "means"
 
     def _only_in_interactions(self, positions: list[int]) -> str:
         own = [self.terms[at] for at in positions]
@@ -190,9 +215,6 @@ class Described:
         if others or factor >= len(self.factors):
             return ""
         means = level_means(self.design, self.cells.adjusted, factor)
-        kind = "adjusted " if self.data.covariates else ""
-        if not kind and len(self.factors) > 1 and np.ptp(self.cells.groups.sizes):
-            kind = "unweighted "
         names = [shortened(level, 30) for level in self.factors[factor].levels]
         if len(means) > _LISTED_MEANS:
             own = self.samples._replace(means=means)
@@ -200,7 +222,7 @@ class Described:
         else:
             each = [f"{self.samples.number(m)} ({n})" for m, n in zip(means, names, strict=True)]
             words = f"were {listed(each)}"
-        return f"By {self.terms[position].phrase}, the {kind}means {words}. "
+        return f"By {self.terms[position].phrase}, the {self._means} {words}. "
 
     def _result(self, position: int) -> str:
         term, size = self.terms[position], self.sizes[position]
@@ -262,7 +284,9 @@ class Described:
     @property
     def _main_numbers(self) -> Facts:
         main = self.terms[self.highest]
-        rows: list[Fact] = [term.fact for term in self.terms if term is not main]
+        # Only the first few reach the first screen.
+        ranked = sorted(self.terms, key=lambda term: term.verdict >= 0)
+        rows: list[Fact] = [term.fact for term in ranked if term is not main]
         rows += self.ordered.facts if self.ordered else []
         if not math.isnan(main.test.f):
             of = f" for {main.label}" if len(self.terms) > 1 else ""

@@ -2,27 +2,32 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import prod
+from math import ceil, floor, log10, prod
 from typing import Final, Literal, NamedTuple
 
 import numpy as np
 
 from regbayes.numerics.arrays import Floats, Index
 from regbayes_xl import tidy
-from regbayes_xl.studies.frame.figures import UNSEEN, Axis, Figure, Look, Series
+from regbayes_xl.studies.frame.figures import GRIDLINE, UNSEEN, Axis, Figure, Look, Series
 from regbayes_xl.studies.linear.prior_chart import COLOURS
 from regbayes_xl.studies.shared.naming import named
 from regbayes_xl.studies.shared.scores import even_sample, thinning_words
-from regbayes_xl.wording import listed, shortened
+from regbayes_xl.wording import decimals, listed, shortened
 
 _MARKERS: Final = ("square", "circle", "triangle", "diamond")
 _DASHES: Final = ("solid", "dash", "dash_dot", "square_dot")
 _LINES: Final = [Look(c, 1.5, _DASHES[at % 4], _MARKERS[at % 4]) for at, c in enumerate(COLOURS)]
-_MOST_LABELS: Final = 16
-_MOST_PANELS: Final = 6
+_DOTS: Final = Look("#B8B8B8", marker="circle", size=3)
+_MOST_LABELS: Final = 20
+_SHEET_LINES: Final = 5
+_TICKS: Final = 6
+_BOTTOM: Final = 0.13  # The levels' names stand below this height.
 _ROOM: Final = 32
-_LETTERS_ACROSS: Final = 60
+_LETTERS_ACROSS: Final = 56
 _GOLDEN: Final = (5**0.5 - 1) / 2
+
+Tag = Literal["left", "right", "above", "below"]
 
 
 class Plotted(NamedTuple):
@@ -48,97 +53,145 @@ def _layout(shape: Sequence[int]) -> _Layout:
     return _Layout(across, lined, sorted(at for at in others if at != lined))
 
 
+class _Places:
+    """Where each cell stands on an x axis from 0 to 1."""
+
+    def __init__(self, shape: Sequence[int]) -> None:
+        self.across, self.lined, self.panels = _layout(shape)
+        self.codes = np.indices(shape).reshape(len(shape), -1)
+        self.panel = np.zeros(prod(shape), np.intp)
+        for at in self.panels:
+            self.panel = self.panel * shape[at] + self.codes[at]
+        self.line = np.zeros_like(self.panel) if self.lined is None else self.codes[self.lined]
+        lines, levels = int(self.line.max()) + 1, shape[self.across]
+        stride = levels + 0.5
+        lane = (0.95 if lines > 1 else 1) / (stride * self.panel.max() + levels)
+        self.middles = (self.panel * stride + self.codes[self.across] + 0.5) * lane
+        self.panel_middles = (self.panel * stride + levels / 2) * lane
+        self.share = min(0.8 / lines, 0.3) * lane
+        self.x = self.middles + (self.line - (lines - 1) / 2) * self.share
+
+
+class _Scale:
+    """From scores to heights from 0 to 1. A spreadsheet's own axis would often start at 0."""
+
+    def __init__(self, drawn: Floats, top: float) -> None:
+        self._low, self._span, self._top = drawn.min(), np.ptp(drawn) or 1.0, top
+
+    def __call__(self, scores: Floats) -> Floats:
+        return np.asarray(_BOTTOM + (self._top - _BOTTOM) * (scores - self._low) / self._span)
+
+    @property
+    def ticks(self) -> list[Series]:
+        power = floor(log10(self._span / _TICKS))
+        sizes = ((1, power), (2, power), (5, power), (1, power + 1), (2, power + 1))
+        digit, power = next(x for x in sizes if x[0] * 10.0 ** x[1] * _TICKS > self._span)
+        step = digit * 10.0**power
+        values = step * np.arange(ceil(self._low / step), (self._low + self._span) / step)
+        ticks = [
+            Series(f"tick{at}", decimals(value, -power), (0, 1), [y, y], GRIDLINE, "left")
+            for at, (value, y) in enumerate(zip(values.tolist(), self(values), strict=True))
+        ]
+        return _padded(ticks, "tick", [GRIDLINE] * _TICKS, "left")
+
+
+def _padded(
+    series: list[Series], key: str, looks: Sequence[Look], tag: Tag | None, room: int = 2
+) -> list[Series]:
+    """A sheet has the series of its example, so it is given empty ones to spare."""
+    spare = list(enumerate(looks))[len(series) :]
+    return series + [Series(f"{key}{at}", "", (), (), look, tag, False, room) for at, look in spare]
+
+
+def _tags(key: str, labels: Sequence[tuple[str, float]], y: float, side: Tag) -> list[Series]:
+    own = labels if len(labels) <= _MOST_LABELS else ()
+    return [Series(f"{key}{at}", text, [x], [y], UNSEEN, side) for at, (text, x) in enumerate(own)]
+
+
+def _lines(places: _Places, scale: _Scale, means: Floats, margins: Floats) -> list[Series]:
+    lines = []
+    for at in range(places.line.max() + 1):
+        own = np.flatnonzero(places.line == at)
+        own = own[np.argsort(places.x[own])]
+        breaks = np.flatnonzero(np.diff(places.panel[own])) + 1
+        x = np.insert(places.x[own], breaks, places.x[own][breaks])
+        y, reach = np.insert(means[own], breaks, np.nan), np.insert(margins[own], breaks, 0)
+        bars = scale(y - reach), scale(y + reach)
+        lines.append(Series(f"line{at}", "", x, scale(y), _LINES[at], None, False, _ROOM, bars))
+    padded = _padded(lines, "line", _LINES[:_SHEET_LINES], None, _ROOM)
+    return [replace(each, bars=each.bars or ((), ()), upright=True) for each in padded]
+
+
+def _keys(factor: tidy.Factor | None) -> list[Series]:
+    looks = [replace(look, line=0) for look in _LINES]
+    keys = [
+        Series(f"key{at}", shortened(level, 16), [0.99], [0.85 - 0.09 * at], looks[at], "right")
+        for at, level in enumerate(factor.levels if factor else ())
+    ]
+    heading = _tags(
+        "heading", [(shortened(factor.name, 16), 0.97)] if factor else [], 0.95, "right"
+    )
+    return [
+        *_padded(keys, "key", looks[:_SHEET_LINES], "right", 1),
+        *_padded(heading, "heading", [UNSEEN], "right", 1),
+    ]
+
+
+def _labels(factors: Sequence[tidy.Factor], places: _Places) -> list[Series]:
+    firsts, across = np.flatnonzero(places.line == 0).tolist(), places.codes[places.across]
+    levels, letters = factors[places.across].levels, max(3, _LETTERS_ACROSS // len(firsts))
+    below = [(shortened(levels[across[at]], letters), places.middles[at]) for at in firsts]
+    above = []
+    for at in firsts if places.panels else ():
+        if across[at] == 0:
+            names = [level_name(factors, k, places.codes[k][at]) for k in places.panels]
+            letters = max(3, _LETTERS_ACROSS // (places.panel.max() + 1))
+            above.append((shortened(", ".join(names), letters), places.panel_middles[at]))
+    return [
+        *_padded(_tags("level", below, 0.1, "below"), "level", [UNSEEN] * 12, "below", 1),
+        *_padded(_tags("panel", above, 0.89, "above"), "panel", [UNSEEN] * 4, "above", 1),
+    ]
+
+
+def level_name(factors: Sequence[tidy.Factor], factor: int, code: int) -> str:
+    """With its factor's name, if it is a bare number or letter, or another factor has it too."""
+    level = factors[factor].levels[code]
+    is_word = len(level) > 1 and level[:2].isalpha()
+    if is_word and sum(level in each.levels for each in factors) == 1:
+        return level
+    return f"{factors[factor].name} {level}"
+
+
 def means_figure(
     outcome: str, factors: Sequence[tidy.Factor], plotted: Plotted, intervals: str
 ) -> Figure:
-    """`intervals` completes "with". The x axis runs from 0 to 1, and has tags for its ticks."""
-    shape = [len(factor.levels) for factor in factors]
-    across, lined, panels = _layout(shape)
-    codes = np.indices(shape).reshape(len(shape), -1)
-    panel = np.zeros(prod(shape), np.intp)
-    for at in panels:
-        panel = panel * shape[at] + codes[at]
-    line = np.zeros_like(panel) if lined is None else codes[lined]
-    lines, stride = int(line.max()) + 1, shape[across] + (0.5 if panels else 0)
-    lane = (0.96 if lines > 1 else 1) / (stride * panel.max() + shape[across])
-    middles = (panel * stride + codes[across] + 0.5) * lane
-    share = min(0.7 / lines, 0.24) * lane
-    x = middles + (line - (lines - 1) / 2) * share
-
+    """`intervals` completes "with". Both axes run from 0 to 1, and have tags for their ticks."""
     means, margins, scores, cells = plotted
+    places = _Places([len(factor.levels) for factor in factors])
     drawn = np.concatenate([scores, means - margins, means + margins])
-    low, high = drawn.min(), drawn.max()
-    span = high - low or 1.0
+    scale = _Scale(drawn, 0.88 if places.panels else 0.97)
+    # The scores stand beside their mean, since LibreOffice would paint them over it.
+    offsets = (0.15 + 0.4 * (np.arange(len(scores)) * _GOLDEN % 1)) * places.share
     sample = even_sample(len(scores))
-    jitter = (np.arange(len(scores)) * _GOLDEN % 1 - 0.5) * 0.7 * share
-    dots = Look("#B8B8B8", marker="circle", size=3)
+    x, y = (places.x[cells] - offsets)[sample], scale(scores[sample])
+    lined = None if places.lined is None else factors[places.lined]
     series = [
-        Series("dots", "", (x[cells] + jitter)[sample], scores[sample], dots, None, False, 300)
+        *scale.ticks,
+        Series("dots", "", x, y, _DOTS, listed=False, room=300),
+        *_lines(places, scale, means, margins),
+        *_keys(lined),
+        *_labels(factors, places),
     ]
-    for at, look in enumerate(_LINES):
-        own = np.flatnonzero(line == at)
-        own = own[np.argsort(x[own])]
-        breaks = np.flatnonzero(np.diff(panel[own])) + 1
-        xs, ys = np.insert(x[own], breaks, x[own][breaks]), np.insert(means[own], breaks, np.nan)
-        reach = np.insert(margins[own], breaks, 0)
-        bars = ys - reach, ys + reach
-        series.append(Series(f"line{at}", "", xs, ys, look, None, False, _ROOM, bars, upright=True))
-
-    keys = [] if lined is None else factors[lined].levels
-    for at, look in enumerate(_LINES):
-        key = Series(f"key{at}", "", (), (), replace(look, line=0), "right", room=1)
-        if at < len(keys):
-            height = high - (0.08 + 0.09 * at) * span
-            key = Series(key.key, shortened(keys[at], 16), [0.99], [height], key.look, "right")
-        series.append(key)
-    heading = [] if lined is None else [(shortened(factors[lined].name, 16), 0.97)]
-    series += _tags("heading", heading, high, 1, "right")
-
-    firsts = np.flatnonzero(line == 0)
-    letters = max(3, _LETTERS_ACROSS // len(firsts))
-    labels = [
-        (shortened(factors[across].levels[codes[across][at]], letters), middles[at])
-        for at in firsts.tolist()
-    ]
-    series += _tags("level", labels, low - 0.03 * span, _MOST_LABELS, "below")
-    titles = []
-    for at in np.flatnonzero((line == 0) & (codes[across] == 0)).tolist() if panels else ():
-        names = [_level_name(factors[each], codes[each][at], len(panels)) for each in panels]
-        title = shortened(", ".join(names), _LETTERS_ACROSS // (int(panel.max()) + 1))
-        titles.append((title, middles[at] + (shape[across] - 1) / 2 * lane))
-    series += _tags("panel", titles, high + 0.03 * span, _MOST_PANELS, "above")
-    # Calc sets an axis by the points alone, and the tags need room inside it.
-    reach_y = low - 0.12 * span, high + (0.12 if panels else 0.02) * span
-    series.append(Series("reach", "", (0, 1), reach_y, UNSEEN, listed=False))
 
     caption = f"Each mean with {intervals}"
-    caption += ", over the scores (grey)." if len(scores) else "."
-    if lined is not None:
-        caption += f" There is a line for each level of {named(factors[lined].name)}."
-    if panels:
-        caption += f" The panels are by {listed([named(factors[at].name) for at in panels])}."
-    if len(labels) > _MOST_LABELS or len(titles) > _MOST_PANELS:
+    caption += ", beside its scores (grey)." if len(scores) else "."
+    if lined:
+        caption += f" There is a line for each level of {named(lined.name)}."
+    if places.panels:
+        caption += f" The panels are by {listed([named(factors[k].name) for k in places.panels])}."
+    if np.count_nonzero(places.line == 0) > _MOST_LABELS:
         caption += " The levels run in the table's order."
-    x_axis = Axis("Level", factors[across].name, limits=(0, 1), ticks=False)
-    y_axis = Axis("Score", outcome)
     caption += thinning_words(len(scores))
-    return Figure("data", "The data", caption, x_axis, y_axis, series, (62, 100))
-
-
-def _level_name(factor: tidy.Factor, code: int, among: int) -> str:
-    level = factor.levels[code]
-    return f"{factor.name} {level}" if among == 1 or not level[:1].isalpha() else level
-
-
-def _tags(
-    key: str,
-    labels: Sequence[tuple[str, float]],
-    height: float,
-    room: int,
-    side: Literal["right", "above", "below"],
-) -> list[Series]:
-    """Always `room` series, and all empty if there are too many labels."""
-    tags = [Series(f"{key}{at}", "", (), (), UNSEEN, side, room=1) for at in range(room)]
-    for at, (label, x) in enumerate(labels if len(labels) <= room else ()):
-        tags[at] = replace(tags[at], label=label, x=[x], y=[height])
-    return tags
+    x_axis = Axis("Level", factors[places.across].name, limits=(0, 1), ticks=False)
+    y_axis = Axis("Score", outcome, limits=(0, 1), ticks=False)
+    return Figure("data", "The data", caption, x_axis, y_axis, series, (66, 90))

@@ -27,6 +27,7 @@ COLOURS: Final = (figures.BLUE, figures.VERMILION, figures.GREEN, "#CC79A7", "#E
 _DASHES: Final = ("solid", "dash", "dash_dot", "square_dot")
 _LOOKS: Final = [Look(COLOURS[at % 5], 1.75, _DASHES[at % 4]) for at in range(MOST_TERMS)]
 _POINTS: Final = 25
+_CLOSE_KEYS: Final = 7
 _LN_10: Final = math.log(10)
 # Curves that pass this power of ten would flatten the others, so the scale is then compressed.
 _PLAIN_DECADES: Final = 8
@@ -86,8 +87,12 @@ def prior_figure(labels: Sequence[str], ranges: Sequence[PriorRange]) -> Figure:
 
 def _key_heights(curves: Floats) -> Floats:
     """Near each curve's end, but clear of each other and of the two tags beside the line at 1."""
-    ends, step = curves[:, -1], min(0.07, 0.75 / len(curves))
+    ends, step = curves[:, -1], 0.08
     span, heights = max(np.ptp(np.append(curves, 0)), 0.6 * _LN_10), ends.copy()
+    if len(curves) > _CLOSE_KEYS:  # They need the whole height.
+        low = min(curves.min(), 0)
+        heights[np.argsort(ends)] = np.linspace(low - 0.05 * span, low + 1.05 * span, len(ends))
+        return heights
     for _ in range(30):  # Spreading the keys can stretch the scale that they are spread on.
         for sign in (1, -1):
             own = np.flatnonzero((ends >= 0) == (sign > 0))
@@ -104,7 +109,7 @@ def _with_compressed_ticks(figure: Figure, ends: log_scale.Ends) -> Figure:
     heights = np.concatenate([each.y for each in figure.series if each.key.startswith("term")])
     low, high = min(np.nanmin(heights), 0), max(np.nanmax(heights), 0)
     powers = [0.0]
-    for size in (step * 10.0**scale for scale in range(16) for step in (1, 3)):
+    for size in (step * 10.0**scale for scale in range(16) for step in (1, 2, 3, 6)):
         for power in (size, -size):
             height = math.asinh(power)
             gap = min(abs(height - math.asinh(other)) for other in powers)

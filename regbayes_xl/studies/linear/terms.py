@@ -24,7 +24,7 @@ from regbayes_xl.wording import (
 
 _BEST_MODELS: Final = 10
 # With more, a headline gives only the factors of the terms that have support.
-_FEW_TERMS: Final = 4
+FEW_TERMS: Final = 4
 
 
 class Term(NamedTuple):
@@ -72,7 +72,7 @@ def strengths(terms: Sequence[Term]) -> str:
 
 def named_with_factors(terms: Sequence[Term], among: int, joiner: str = "and") -> str:
     def own(term: Term) -> str:
-        has_room = among <= _FEW_TERMS or term.verdict < 0
+        has_room = among <= FEW_TERMS or term.verdict < 0
         return f"{term.phrase} ({term.answer.factor})" if has_room else term.phrase
 
     return listed([own(term) for term in terms], joiner)
