@@ -122,7 +122,11 @@ def concordance(xs: Index, ys: Index) -> Concordance:
     count = xs.shape[1]
     missing = (xs == count) | (ys == count)
     size = count - missing.sum(axis=1).astype(float)
-    keys = np.sort(np.where(missing, count * (count + 2), xs * (count + 1) + ys), axis=1)
+    # An index has only 32 bits in a browser.
+    keys = np.where(missing, count, xs).astype(np.int64) * (count + 1) + np.where(
+        missing, count, ys
+    )
+    keys.sort(axis=1)
     firsts, seconds = np.divmod(keys, count + 1)
     known = np.arange(count) < size[:, None]
     ties = [_ties(each, known) for each in (firsts, np.sort(seconds, axis=1), keys)]

@@ -20,13 +20,17 @@ MAX_RANKS: Final = 100_000
 
 
 class RankStatistic(NamedTuple):
-    """`statistic` is U, or the positive ranks' sum. `size2` is 0 for signed ranks."""
+    """`statistic` is U, or the positive ranks' sum. `size2` is 0 for signed ranks.
+
+    `inflation` is U's variance as the samples show it, over its variance if they have one shape.
+    """
 
     statistic: float
     z: float
     rank_biserial: float
     size1: int
     size2: int
+    inflation: float = 1.0
 
 
 class _Tallies(NamedTuple):
@@ -71,6 +75,12 @@ def _likelihood(x: ArrayLike, y: ArrayLike, paired: bool) -> OrderLikelihood:
     return order_likelihood(*_tallies(x, y, paired))
 
 
+def _placements(own: Floats, other: Floats) -> float:
+    """The sum of squares of how many of the other sample lie below each score."""
+    below = np.cumsum(other) - other / 2
+    return float(own @ (below - own @ below / own.sum()) ** 2)
+
+
 @documented
 def rank_statistic(x: ArrayLike, y: ArrayLike = 0.0, *, paired: bool = False) -> RankStatistic:
     """The classical statistic of `bayes_factor_ranks`, and the rank-biserial correlation.
@@ -92,13 +102,16 @@ def rank_statistic(x: ArrayLike, y: ArrayLike = 0.0, *, paired: bool = False) ->
     ranks, size = np.cumsum(ties) - (ties - 1) / 2, size1 + size2
     if signed:
         statistic, most, variance = first @ ranks, size * (size + 1) / 2, ties @ ranks**2 / 4
-        sizes = int(size), 0
+        sizes, inflation = (int(size), 0), 1.0
     else:
         statistic, most = first @ ranks - size1 * (size1 + 1) / 2, size1 * size2
         variance = most * (ties @ (ranks - (size + 1) / 2) ** 2) / (size * (size - 1))
         sizes = int(size1), int(size2)
+        inflation = (_placements(first, second) + _placements(second, first)) / variance
     z = (statistic - most / 2) / np.sqrt(variance)
-    return RankStatistic(float(statistic), float(z), float(2 * statistic / most - 1), *sizes)
+    return RankStatistic(
+        float(statistic), float(z), float(2 * statistic / most - 1), *sizes, inflation
+    )
 
 
 @documented

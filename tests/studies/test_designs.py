@@ -367,6 +367,31 @@ def test_events_in_time():
     assert typed.values == found.values
 
 
+@pytest.mark.parametrize("base", ["exposure", "trials"])
+def test_rows_whose_rates_differ_are_added_up_only_on_request(base):
+    slots = {"column_hits": "events", f"column_{base}": "out of", "column_group": "group"}
+
+    def table(counts):
+        return [["group", "events", "out of"], *([g, n, 1000] for g in "ab" for n in counts)]
+
+    # Events of 10, 30 and 50 have the variance 400, for a mean of 30.
+    variance = 30 if base == "exposure" else 30 * 0.97
+    with pytest.raises(UserError, match=f"vary {400 / variance:.0f} times as much.*t-test"):
+        run("ab-test", table([10, 30, 50]), **slots)
+    pooled = run("ab-test", table([10, 30, 50]), **slots, unlike_rows="add")
+    assert pooled.values == run("ab-test", table([26, 29, 35]), **slots).values
+
+
+def test_ranks_warn_when_the_smaller_group_is_the_more_spread_out():
+    def warnings(sd):
+        few, many = (stats.norm.ppf(np.linspace(0.03, 0.97, size)) for size in (15, 90))
+        table = [["group", "score"], *(["a", sd * x] for x in few), *(["b", y] for y in many)]
+        return " ".join(run("t-test", table, method="ranks").warnings)
+
+    assert "differ in spread" in warnings(3)
+    assert "differ in spread" not in warnings(1)
+
+
 def test_two_rates_give_their_classical_test():
     found = run("ab-test", hits1=12, trials1=40, hits2=21, trials2=38)
     test = stats.chi2_contingency([[12, 28], [21, 17]], correction=False)

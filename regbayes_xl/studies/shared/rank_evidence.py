@@ -32,6 +32,7 @@ _NOTE: Final = Method(
     "",
 )
 _FLAT_SD: Final = 1000.0
+_UNLIKE: Final = 1.4
 
 
 def ranks(x: Floats, y: Floats | float, paired: bool) -> TModel:
@@ -66,13 +67,18 @@ def ranks_tested(
             "No score lies against the direction of the others, so the ranks set no limit on the"
             " size of the effect. The far end of its interval comes from the prior."
         )
+    if data.inflation > _UNLIKE:
+        warning += (
+            " The groups differ in spread, and the test takes them to have one shape, so it can"
+            " overstate the evidence for a difference. The t test allows for unequal variances."
+        )
     symbol, name = ("U", "rank-sum") if data.size2 else ("W", "signed-rank")
     return Tested(
         priors,
         f"{symbol} = {as_typed(data.statistic)}, z = {decimals(data.z)}",
         regbayes.log_p_value_z(data.z, side=side),
         f"{priors.answer.sided} {prior.on(LATENT)}",
-        Size(LATENT, own, warning, symbol="δ"),
+        Size(LATENT, own, warning.strip(), symbol="δ"),
         Method(f"the Bayesian {name} test of van Doorn et al. (2020)", references.VAN_DOORN_RANKS),
         [_NOTE],
     )

@@ -6,6 +6,7 @@ from typing import Final
 import numpy as np
 
 from regbayes.numerics.arrays import Floats
+from regbayes.rates.dispersion import overdispersion
 from regbayes_xl.problems import UserError
 from regbayes_xl.tidy.choices import Option
 from regbayes_xl.tidy.data import TwoGroupCounts
@@ -43,7 +44,7 @@ from regbayes_xl.tidy.slots.roles import PARTICIPANT, Reading, Role, Slots
 from regbayes_xl.tidy.slots.selection import Selection
 from regbayes_xl.tidy.slots.shape import Shape
 from regbayes_xl.tidy.slots.summary_rows import drop_summaries
-from regbayes_xl.wording import as_typed
+from regbayes_xl.wording import about, as_typed
 
 _GROUP: Final = Role("group", "Group", "group", GROUPS)
 _HITS2: Final = replace(
@@ -62,6 +63,11 @@ _EXPOSURE: Final = Role(
     "number",
     for_numbers("person years, person time, patient years, pyears, pyrs"),
 )
+_UNLIKE_ROWS: Final = Option(
+    "unlike_rows", "Unlike rows", "add: pool rows whose rates differ.", ("add",)
+)
+# Beyond this, about one true null in fifteen would reach 3 to 1 for a difference.
+_MOST_EXCESS: Final = 1.75
 _DESIGN: Final = Option(
     "design", "Design", "Two columns of outcomes are other people.", ("independent",)
 )
@@ -102,18 +108,29 @@ def _two_rates(table: Selection) -> TwoGroupCounts:
     hits, trials = found.hits[kept], found.trials[kept]
     if person is not None:
         _require_independent(table, person, np.ones(len(table)) if exposure is not None else trials)
+    names, codes = two_groups(table, group)
     if (exposure is not None or not found.are_outcomes) and len(table) > 2:
+        _doubt_pooling(table, overdispersion(hits, trials, codes, in_time=exposure is not None))
         table.warnings.append(
             "The rows of each group were added together. If they are different people or sites "
             "whose rates differ, the evidence is overstated."
         )
-    names, codes = two_groups(table, group)
     counted = table.columns(HITS)
     return replace(
         _compared(table, names, sums_by(codes, hits), sums_by(codes, trials)),
         outcome=table.title(counted[0]) if counted else "",
         exposure="" if exposure is None else table.title(exposure),
     )
+
+
+def _doubt_pooling(table: Selection, excess: float) -> None:
+    if excess > _MOST_EXCESS:
+        cause = (
+            f"The rows of a group have different rates: they vary {about(excess, 2)} times as much "
+            "as chance would make them, so adding them up overstates the evidence. For people or "
+            "sites, compare their rates with the t-test template. For strata, use meta-analysis."
+        )
+        table.settle(_UNLIKE_ROWS, cause, {"add": "add them up all the same"})
 
 
 def _in_time(table: Selection, exposure: int) -> Hits:
@@ -196,7 +213,7 @@ def _condensed(data: TwoGroupCounts) -> Condensed:
 
 TWO_GROUP_COUNTS: Final = Shape(
     (HITS, _GROUP, TRIALS, MISSES, _EXPOSURE, _HITS2, _TRIALS2, WEIGHT, PARTICIPANT),
-    (FIRST_GROUP, _DESIGN, *HIT_OPTIONS),
+    (FIRST_GROUP, _DESIGN, _UNLIKE_ROWS, *HIT_OPTIONS),
     _two_rates,
     _condensed,
 )
