@@ -1,5 +1,6 @@
 """Writes files whole or not at all, and never over an input."""
 
+import shutil
 import uuid
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -27,7 +28,11 @@ def write_outputs(files: Mapping[Path, bytes], *, force: bool, inputs: Iterable[
     try:
         for path, draft in drafts.items():
             path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(files[path])
+            with draft.open("wb") as file:
+                # Before it has any content, since the file that it replaces may be private.
+                if path.exists():
+                    shutil.copymode(path, draft)
+                file.write(files[path])
         for path, draft in drafts.items():
             draft.replace(path)
     except OSError as error:

@@ -11,7 +11,7 @@ _STRENGTHS: Final = (
     (3, "moderate"),
     (1, "weak"),
 )
-_SCIENTIFIC: Final = re.compile(r"(?<![\w.])(\d(?:\.\d+)?)E([+-])0*(\d+)\b")
+_SCIENTIFIC: Final = re.compile(r"“[^”]*”|(?<![\w.])(\d(?:\.\d+)?)E([+-])0*(\d+)\b")
 _RAISED: Final = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "+")
 
 
@@ -134,7 +134,14 @@ def apa_probability(symbol: str, log_value: float) -> str:
 
 
 def with_powers_of_ten(text: str) -> str:
-    return _SCIENTIFIC.sub(lambda n: f"{n[1]} × 10{(n[2] + n[3]).translate(_RAISED)}", text)
+    """A user's own words, in quotes, stay as they are."""
+
+    def raised(found: re.Match[str]) -> str:
+        if not found[1]:
+            return found[0]
+        return f"{found[1]} × 10{(found[2] + found[3]).translate(_RAISED)}"
+
+    return _SCIENTIFIC.sub(raised, text)
 
 
 def strength(log_bf01: float) -> str:

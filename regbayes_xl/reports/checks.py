@@ -1,35 +1,20 @@
 """Stops an export whose results are errors, or cannot be known."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Final
 
 from regbayes_xl.problems import UserError
 from regbayes_xl.reports.chart_data import charted_areas
-from regbayes_xl.reports.source import Source
+from regbayes_xl.reports.source import Source, stopping_at_unknowns
 from regbayes_xl.templates.reading import marked_sheets
 from regbayes_xl.values import CellError
 from regbayes_xl.workbook.addresses import Address, Area
 from regbayes_xl.workbook.calls import calls_ours
-from regbayes_xl.workbook.engine import Unevaluable
 from regbayes_xl.workbook.engine.lineage import Lineage
 from regbayes_xl.workbook.model import Sheet
 from regbayes_xl.workbook.package import reporting_damage
 
 _INPUT: Final = re.compile(r"(?P<label>[^:]*?)(?: \((?P<name>\w+)\))?: ")
-
-
-@contextmanager
-def stopping_at_unknowns(result: Address | None = None) -> Iterator[None]:
-    try:
-        yield
-    except Unevaluable as problem:
-        feeds = f" It feeds {result}." if result and result != problem.cell else ""
-        raise UserError(
-            f"Nothing was exported: {problem}{feeds} Correct it, replace it with its value, or "
-            "recalculate and save the workbook in Excel or LibreOffice, with regbayes installed."
-        ) from None
 
 
 def check_results(source: Source) -> None:

@@ -1,8 +1,9 @@
 """A report's content, apart from any file format."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import count
 from typing import Final, Literal, NamedTuple
 
 from regbayes.version import __version__
@@ -16,42 +17,94 @@ SMALL_NUMBER: Final = re.compile(r"(\d[\d.]*E-\d+)")
 # The room that the text of a table has on a page, in characters at the usual size.
 _PAGE_CHARACTERS: Final = 100
 _LONGEST_UNBROKEN: Final = 18
+_SMALLER_TYPE: Final = 1.35
+_POWER: Final = re.compile(r"\dE[+-]\d")
 _PADDING: Final = 3
 _NUMBER: Final = re.compile(r"[<>≤≥+−(\- ]*[\d.,]+(?:E[+-]?\d+)?[%)]?")
 
 
 class Text(NamedTuple):
-    style: Literal["title", "headline", "warning", "heading", "paragraph", "note", "reference"]
+    """A `lead` is a run-in heading, in the user's own words."""
+
+    style: Literal[
+        "title", "headline", "warning", "heading", "subheading", "paragraph", "note", "reference"
+    ]
     text: str
+    lead: str = ""
 
     @property
     def runs(self) -> list[Run]:
-        if self.style == "title":
+        if self.style in ("title", "subheading"):
             return [Run(self.text)]
-        return reference_runs(self.text) if self.style == "reference" else runs(self.text)
+        if self.style == "reference":
+            return reference_runs(self.text)
+        return [Run(f"{self.lead} ", "bold"), *runs(self.text)] if self.lead else runs(self.text)
 
 
 class Entry(NamedTuple):
-    """A cell as the sheet shows it, and its full number if it holds one."""
+    """A cell as the sheet shows it, and its full number if it holds one.
+
+    Only with `symbols` are its symbols and powers typeset: users wrote the rest.
+    """
 
     text: str
     number: float | None = None
+    symbols: bool = False
 
 
 @dataclass(frozen=True)
 class Table:
     """Every row has the same length. Without a `header`, the first column labels the rows.
 
-    A header's symbols are always typeset, and the body's only with `symbols`: users wrote the rest.
+    A table with no `title` is a user's own, and stands without its number.
     """
 
     rows: list[list[Entry]]
     header: bool
-    symbols: bool = False
+    title: str = ""
+    note: str = ""
+    number: int = 0
+    is_continued: bool = False
+
+    @property
+    def label(self) -> str:
+        if self.is_continued:
+            return f"Table {self.number} (continued)" if self.title else "Continued"
+        return f"Table {self.number}" if self.title else ""
 
     def runs(self, row: int) -> list[list[Run]]:
-        is_ours = self.symbols or (self.header and not row)
-        return [runs(entry.text) if is_ours else [Run(entry.text)] for entry in self.rows[row]]
+        is_header = self.header and not row
+        return [runs(e.text) if e.symbols or is_header else [Run(e.text)] for e in self.rows[row]]
+
+    @cached_property
+    def _least_widths(self) -> list[int]:
+        """In characters: room for each column's longest word."""
+        return [
+            min(_LONGEST_UNBROKEN, max(map(_longest_word, column))) + _PADDING
+            for column in zip(*self.rows, strict=True)
+        ]
+
+    def parts(self) -> list["Table"]:
+        """Itself, or if a page is too narrow, runs of its columns, each beside the first column."""
+        first, *others = self._least_widths
+        if first + sum(others) <= _PAGE_CHARACTERS * _SMALLER_TYPE:
+            return [self]
+        groups, used = [[0]], first
+        for at, width in enumerate(others, 1):
+            if used + width > _PAGE_CHARACTERS:
+                groups.append([0])
+                used = first
+            groups[-1].append(at)
+            used += width
+        return [
+            replace(
+                self,
+                rows=[[row[at] for at in group] for row in self.rows],
+                note=self.note if group is groups[-1] else "",
+                is_continued=group is not groups[0],
+            )
+            for group in groups
+        ]
 
     @cached_property
     def numeric(self) -> list[bool]:
@@ -67,10 +120,9 @@ class Table:
     def widths(self) -> list[int]:
         """Each column's width in characters. Spare room unwraps the body first, then the header."""
         columns = [[entry.text for entry in column] for column in zip(*self.rows, strict=True)]
-        words = (max(map(len, " ".join(texts).split()), default=1) for texts in columns)
-        widths = [min(_LONGEST_UNBROKEN, longest) + _PADDING for longest in words]
+        widths = list(self._least_widths)
         # A table of many columns reads better in smaller type than a word to a line.
-        page = _PAGE_CHARACTERS * (1.35 if len(columns) > 6 else 1)
+        page = _PAGE_CHARACTERS * (_SMALLER_TYPE if len(columns) > 6 else 1)
         for first_row, room in ((int(self.header), page), (0, _PAGE_CHARACTERS)):
             wanted = [max(map(len, texts[first_row:])) + _PADDING for texts in columns]
             while short := [at for at, width in enumerate(widths) if width < wanted[at]]:
@@ -86,19 +138,30 @@ class Table:
         return min(1.0, _PAGE_CHARACTERS / sum(self.widths))
 
 
-class Figure(NamedTuple):
-    """The picture has no title: the caption begins with it."""
+def _longest_word(entry: Entry) -> int:
+    longest = max(map(len, entry.text.split()), default=1)
+    return longest + 2 if entry.symbols and _POWER.search(entry.text) else longest
+
+
+@dataclass(frozen=True)
+class Figure:
+    """The picture has no title of its own. Its `note` explains the marks."""
 
     chart: Chart
-    caption: str
+    title: str
+    note: str = ""
     number: int = 0
 
     @property
     def label(self) -> str:
-        return f"Figure {self.number}."
+        return f"Figure {self.number}"
 
 
 Block = Text | Table | Figure
+
+
+def note_runs(note: str) -> list[Run]:
+    return [Run("Note.", "italic"), *runs(f" {note}")] if note else []
 
 
 @dataclass(frozen=True)
@@ -107,13 +170,24 @@ class Document:
     blocks: list[Block]
 
     def __post_init__(self) -> None:
-        places = [at for at, block in enumerate(self.blocks) if isinstance(block, Figure)]
-        for number, at in enumerate(places, 1):
-            self.blocks[at] = self.blocks[at]._replace(number=number)  # type: ignore[union-attr,call-arg]
+        numbers = {Table: count(1), Figure: count(1)}
+        for at, block in enumerate(self.blocks):
+            if not isinstance(block, Text):
+                self.blocks[at] = replace(block, number=next(numbers[type(block)]))
+
+    @property
+    def figures(self) -> list[Figure]:
+        return [block for block in self.blocks if isinstance(block, Figure)]
+
+    @property
+    def tables(self) -> list[Table]:
+        return [block for block in self.blocks if isinstance(block, Table)]
+
+    def for_pages(self) -> list[Block]:
+        """With each wide table in parts."""
+        return [p for b in self.blocks for p in (b.parts() if isinstance(b, Table) else [b])]
 
     def all_text(self) -> str:
-        """Everything outside the figures."""
-        texts = [block.text for block in self.blocks if isinstance(block, Text)]
-        texts += [block.caption for block in self.blocks if isinstance(block, Figure)]
-        tables = (block for block in self.blocks if isinstance(block, Table))
-        return "".join(texts + [entry.text for t in tables for row in t.rows for entry in row])
+        """Everything outside the pictures."""
+        texts = [b.lead + b.text if isinstance(b, Text) else b.title + b.note for b in self.blocks]
+        return "".join(texts + [e.text for t in self.tables for row in t.rows for e in row])

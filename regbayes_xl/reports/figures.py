@@ -2,6 +2,7 @@
 
 import io
 import math
+import sys
 import textwrap
 import warnings
 from collections.abc import Iterable, Iterator
@@ -55,6 +56,8 @@ _PLACES: Final = {
 
 def png_files(charts: Iterable[Chart]) -> list[bytes]:
     """Each is compressed while the next is drawn."""
+    if sys.platform == "emscripten":  # Pyodide has no threads.
+        return [_compressed(_pixels(chart)) for chart in charts]
     with ThreadPoolExecutor(1) as compressor:
         return list(compressor.map(_compressed, map(_pixels, charts)))
 
@@ -195,6 +198,13 @@ def _dashes(dashed: bool, dotted: bool) -> str:
 
 def _annotate(axes: Axes, series: Series, label: Label, points: float) -> None:
     point = series.x[label.point], series.y[label.point]
+    if label.position == "margin":
+        reach = label.reach * points / _LABEL_POINTS
+        where: Any = {"xycoords": ("axes fraction", "data"), "textcoords": "offset points"}
+        axes.annotate(
+            label.text, (1, point[1]), (reach, 0), ha="right", va="center", fontsize=points, **where
+        )
+        return
     if not all(map(math.isfinite, point)):
         return
     offset, across, down = _PLACES.get(label.position, _PLACES["r"])

@@ -1,18 +1,19 @@
-"""A template's report, drawn from its study's findings."""
+"""A study's findings as the parts of a report."""
 
 import math
-from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 
 from regbayes_xl.reports.document import Block, Entry, Figure, Table, Text
 from regbayes_xl.reports.typography import in_a_picture
-from regbayes_xl.studies import Findings, Outcome
+from regbayes_xl.studies import Outcome
 from regbayes_xl.studies.frame import figures, findings
-from regbayes_xl.studies.frame.study import LISTS
 from regbayes_xl.workbook import charts
 
 _DASHES = {"solid": "solid", "dash": "dash", "dash_dot": "dashDot", "square_dot": "sysDot"}
+_FACT_HEADERS = [Entry("Quantity"), Entry("Value"), Entry("Remark")]
+_COLUMN_GAP, _LETTER_POINTS = 10, 4.6
 
 
 def named_values(outcome: Outcome) -> dict[str, object]:
@@ -49,58 +50,28 @@ def _plain(value: object) -> object:
     return int(value) if value.is_integer() and abs(value) < 2**53 else float(value)
 
 
-def study_blocks(outcome: Outcome, parts: Collection[str]) -> list[Block]:
-    """`parts` are "page" and "rows"."""
-    found = outcome.findings
-    assert found
-    sections = [s for s in found.sections if s.name != LISTS]
-    drawn = [_figure(s) for s in sections if isinstance(s, figures.Figure) and _has_points(s)]
-    long_tables = [s for s in sections if isinstance(s, findings.Table) and s.sheet]
-    blocks: list[Block] = [Text("title", outcome.title)]
-    if "page" in parts:
-        blocks += [Text("note", outcome.subtitle)] * outcome.is_example
-        blocks += [Text("headline", found.headline), *(Text("warning", w) for w in found.warnings)]
-        blocks += drawn[:1]
-        for section in sections:
-            if not isinstance(section, figures.Figure) and not any(
-                section is t for t in long_tables
-            ):
-                blocks += _section(section)
-        blocks += [*drawn[1:], *_closing(found)]
-    for table in long_tables if "rows" in parts else ():
-        blocks += _section(table)
-    return blocks
-
-
-def _closing(found: Findings) -> list[Block]:
-    blocks: list[Block] = [
-        Text("heading", found.paragraph_title),
-        Text("paragraph", found.paragraph),
-    ]
-    blocks += [Text("heading", "References")] * bool(found.references)
-    return blocks + [Text("reference", each) for each in sorted(set(found.references))]
-
-
-def _section(section: findings.Section) -> list[Block]:
-    heading = Text("heading", section.title)
+def section_blocks(section: findings.Section, prefix: str) -> list[Block]:
+    """`prefix` goes before a table's title."""
+    title = prefix + section.title
     match section:
         case findings.Prose():
-            return [heading, Text("paragraph", section.text)]
+            return [Text("paragraph", section.text, lead=_as_sentence(section.title))]
         case findings.Statements():
-            rows = [list(map(Entry, row)) for row in section.rows]
-            return [heading, Table(rows, header=False, symbols=True)]
-        case findings.Facts():
+            rows = [[Entry(text, symbols=True) for text in row] for row in section.rows]
+            return [Table(rows, header=False, title=title)]
+        case findings.Facts() if section.main or section.rows:
             rows = [
                 [Entry(main.label), _entry_from_log(main.text, main.log_value), Entry(main.note)]
                 for main in section.main
             ]
             rows += [list(map(Entry, fact)) for fact in section.rows]
-            return [heading, Table(rows, header=False, symbols=True)] if rows else []
+            rows = [[entry._replace(symbols=True) for entry in row] for row in rows]
+            return [Table([_FACT_HEADERS, *rows], header=True, title=title)]
         case findings.Table() if len(section):
             columns = [column for column in section.columns if column.header and any(column.texts)]
             cells = (
                 [
-                    Entry(text, column.number(value))
+                    Entry(text, column.number(value), column.style != "text" or not section.sheet)
                     for text, value in zip(column.texts, column.values, strict=True)
                 ]
                 for column in columns
@@ -109,20 +80,20 @@ def _section(section: findings.Section) -> list[Block]:
                 [Entry(column.header) for column in columns],
                 *map(list, zip(*cells, strict=True)),
             ]
-            table = Table(rows, header=True, symbols=not section.sheet)
-            return [heading, *[Text("note", section.note)] * bool(section.note), table]
+            return [Table(rows, header=True, title=title, note=section.note)]
     return []
+
+
+def _as_sentence(title: str) -> str:
+    return title if title.endswith("?") else f"{title}."
 
 
 def _entry_from_log(text: str, log_value: float) -> Entry:
     return Entry(text, math.exp(log_value) if abs(log_value) < findings.LARGEST_LOG else None)
 
 
-def _has_points(figure: figures.Figure) -> bool:
-    return any(len(series.x) for series in figure.series)
-
-
-def _figure(figure: figures.Figure) -> Figure:
+def figure_block(figure: figures.Figure, prefix: str) -> Figure:
+    figure = figure.in_print() if figure.in_print else figure
     axes = (
         charts.Axis(
             in_a_picture(axis.exact_title or axis.title),
@@ -136,10 +107,20 @@ def _figure(figure: figures.Figure) -> Figure:
         for axis in (figure.x, figure.y)
     )
     series = [_series(each) for each in figure.series if len(each.x)]
-    title = figure.title + "." * (not figure.title.endswith("?"))
-    return Figure(
-        charts.Chart(figure.title, next(axes), next(axes), series), f"{title} {figure.caption}"
-    )
+    series += _margin_columns(figure)
+    chart = charts.Chart(figure.title, next(axes), next(axes), series)
+    return Figure(chart, prefix + figure.title, figure.caption)
+
+
+def _margin_columns(figure: figures.Figure) -> list[charts.Series]:
+    """Each as the labels of a series that has no marks."""
+    found, edge = [], 0.0
+    for column in figure.columns:
+        edge += _COLUMN_GAP + _LETTER_POINTS * max(map(len, column.texts))
+        unseen = figures.Series("", "", [math.nan] * len(column.texts), column.y, figures.UNSEEN)
+        labels = [charts.Label(at, text, "margin", edge) for at, text in enumerate(column.texts)]
+        found.append(replace(_series(unseen), labels=labels))
+    return found
 
 
 def _series(series: figures.Series) -> charts.Series:

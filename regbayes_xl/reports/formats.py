@@ -9,20 +9,24 @@ from typing import Final
 
 from regbayes_xl.problems import UserError
 from regbayes_xl.progress import step
-from regbayes_xl.reports.checks import check_results, stopping_at_unknowns
-from regbayes_xl.reports.document import Document, Figure, Table
-from regbayes_xl.reports.findings import named_values, study_blocks
-from regbayes_xl.reports.outline import read_document, whole_sheet
-from regbayes_xl.reports.source import Source
+from regbayes_xl.reports.checks import check_results
+from regbayes_xl.reports.document import Document
+from regbayes_xl.reports.findings import named_values
+from regbayes_xl.reports.outline import read_document, require_room, whole_sheet
+from regbayes_xl.reports.paper import Analysis, paper
+from regbayes_xl.reports.source import Source, stopping_at_unknowns
+from regbayes_xl.reports.stamps import stamped
 from regbayes_xl.reports.table_files import csv_bytes, latex_bytes
 from regbayes_xl.studies.frame.running import evaluate_again
 from regbayes_xl.templates.names import DATA, RESULTS_TABLE, STATEMENTS, STUDY_TABLE
-from regbayes_xl.templates.reading import analyses, marked_sheets
+from regbayes_xl.templates.reading import marked_sheets
+from regbayes_xl.wording import listed
 from regbayes_xl.workbook.engine.printing import json_value
 from regbayes_xl.workbook.package import reporting_damage
 
 # Each of these modules has `render(document) -> bytes`.
 _WRITERS: Final = {".docx": "word", ".pdf": "pdf", ".html": "web_page"}
+_UNTITLED: Final = "Bayes factor analyses"
 FORMATS: Final = (".xlsx", *_WRITERS, ".json")
 
 
@@ -40,10 +44,11 @@ class Export:
         self.notes = self._source.notes
         with stopping_at_unknowns():
             check_results(self._source)
-            found = analyses(self._source.calculated)
-        asked = self._source.asked_for
-        chosen = [each for each in found if each.sheet in asked or not asked or len(found) == 1]
-        self._analyses = found
+        self._analyses = found = self._source.analyses
+        left_out = self._source.left_out
+        chosen = [
+            each for each in found if each.sheet not in left_out or self._has_rows(each.sheet)
+        ]
         self._outcomes = {
             each.sheet: evaluate_again(each.study, each.inputs, each.table, each.codebook)
             for each in chosen
@@ -59,23 +64,25 @@ class Export:
         with stopping_at_unknowns(), reporting_damage(self._source.label):
             return self._from_findings() if self._outcomes else read_document(self._source)
 
+    def _has_rows(self, page: str) -> bool:
+        """In format 2, an analysis's long table has a sheet of its own."""
+        table = self._source.calculated.locate(RESULTS_TABLE)
+        is_apart = table and page not in marked_sheets(self._source.book)
+        return (table.sheet if table and is_apart else page) not in self._source.left_out
+
     def _from_findings(self) -> Document:
-        """--sheet picks analyses, the table's part of one, or sheets that the user added."""
-        source, blocks = self._source, []
-        results = source.calculated.locate(RESULTS_TABLE)
-        own = {results.sheet: ["rows"]} if results else {}
-        for each in (each for each in self._analyses if each.sheet in self._outcomes):
-            own |= {
-                each.sheet: ["page"] if results else ["page", "rows"],
-                each.data_sheet: ["rows"],
-            }
-            parts = [part for name in source.asked_for for part in own.get(name, ())]
-            blocks += study_blocks(
-                self._outcomes[each.sheet], parts if source.asked_for else ["page", "rows"]
-            )
-        for name in source.asked_for:
-            blocks += whole_sheet(source, source.book.sheets[name]) if name not in own else []
-        return Document(source.book.title or next(iter(self._outcomes.values())).title, blocks)
+        source, table = self._source, self._source.calculated.locate(RESULTS_TABLE)
+        chosen = [
+            Analysis(sheet, outcome, sheet not in source.left_out, self._has_rows(sheet))
+            for sheet, outcome in self._outcomes.items()
+        ]
+        ours = {*self._outcomes, table.sheet if table else ""}
+        others = [source.book.sheets[name] for name in source.asked_for if name not in ours]
+        appendix = [block for sheet in others for block in whole_sheet(source, sheet)]
+        require_room(appendix)
+        title = source.book.title if len(self._analyses) > 1 else ""
+        title = title or (chosen[0].outcome.title if len(chosen) == 1 else _UNTITLED)
+        return Document(title, paper(title, chosen, appendix))
 
     def render(self, extension: str) -> bytes:
         """Ask for .xlsx last, because that format is made by changing the workbook in memory."""
@@ -87,6 +94,9 @@ class Export:
         with stopping_at_unknowns(), reporting_damage(self._source.label):
             if extension == ".json":
                 return self._named_values()
+            if self._source.left_out and not self._source.asked_for:
+                names = listed(sorted(self._source.left_out))
+                self.notes.append(f"Left out, in case of raw data, unless you choose it: {names}.")
             from regbayes_xl.reports.frozen import freeze
 
             return freeze(self._source)
@@ -106,25 +116,25 @@ class Export:
         lines = (f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in values.items())
         return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
-    def figure_files(self) -> dict[str, bytes]:
+    def figure_files(self, only: int | None = None) -> dict[str, bytes]:
         from regbayes_xl.reports.figures import png_files, svg_bytes
 
         step("Drawing the figures")
-        charts = [block.chart for block in self.document.blocks if isinstance(block, Figure)]
-        if not charts:
-            raise UserError("The report has no figures. Leave out --figures.")
+        figures = [each for each in self.document.figures if only in (None, each.number)]
+        if not figures:
+            raise UserError(f"The report has no {'figures' if only is None else f'figure {only}'}.")
+        pictures = png_files(each.chart for each in figures)
         return {
-            f"figure-{number}.{extension}": file
-            for number, (chart, png) in enumerate(zip(charts, png_files(charts), strict=True), 1)
-            for extension, file in (("svg", svg_bytes(chart)), ("png", png))
+            f"figure-{figure.number}{suffix}": stamped(suffix, file)
+            for figure, png in zip(figures, pictures, strict=True)
+            for suffix, file in ((".svg", svg_bytes(figure.chart)), (".png", png))
         }
 
     def table_files(self) -> dict[str, bytes]:
-        tables = [block for block in self.document.blocks if isinstance(block, Table)]
-        if not tables:
-            raise UserError("The report has no tables. Leave out --tables.")
-        return {
-            f"table-{number}.{extension}": write(table)
-            for number, table in enumerate(tables, start=1)
-            for extension, write in (("csv", csv_bytes), ("tex", latex_bytes))
-        }
+        if not self.document.tables:
+            raise UserError("The report has no tables.")
+        files = {}
+        for table in self.document.tables:
+            files[f"table-{table.number}.csv"] = csv = csv_bytes(table)
+            files[f"table-{table.number}.tex"] = stamped(".tex", latex_bytes(table), csv)
+        return files

@@ -1,4 +1,4 @@
-"""Removes the sheets that --sheet did not pick, and every copy of what they held."""
+"""Removes the sheets that were not chosen, and every copy of what they held."""
 
 from typing import Final
 
@@ -21,7 +21,7 @@ def leave_out_sheets(source: Source) -> None:
         if any(link.kind in _HOLD_COPIES for link in package.links(sheet.part)):
             raise UserError(
                 f"Nothing was exported: {sheet.name} has a pivot table or slicer, which can hold "
-                "data from the sheets left out. Paste it as values, or leave out --sheet."
+                "data from the sheets left out. Paste it as values, or choose every sheet."
             )
         root = package.xml(sheet.part)
         for link in root.findall("{*}hyperlinks/{*}hyperlink"):

@@ -4,7 +4,7 @@ Users can write one, and release 0.1.0's templates have one. Without it, each sh
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from itertools import groupby
 from pathlib import PurePath
@@ -20,7 +20,6 @@ from regbayes_xl.workbook.model import Sheet
 from regbayes_xl.workbook.number_formats import format_value
 
 TABLE_CELL_LIMIT: Final = 150_000
-TABLE_COLUMN_LIMIT: Final = 24
 _BLANK: Final = Entry("")
 _UNPRINTABLE: Final = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 _STYLES: Final[dict[str, Literal["title", "headline", "heading", "paragraph"]]] = {
@@ -44,17 +43,21 @@ def read_document(source: Source) -> Document:
     blocks = list(_tidied(blocks))
     if not blocks:
         raise UserError(f"{source.label} has nothing to report.")
-    cells = sum(len(b.rows) * len(b.rows[0]) for b in blocks if isinstance(b, Table))
-    if cells > TABLE_CELL_LIMIT:
-        raise UserError(
-            f"The report's tables have {cells:,} cells, and the limit is {TABLE_CELL_LIMIT:,}. "
-            "Export to .xlsx, or pick sheets with --sheet."
-        )
+    require_room(blocks)
     titles = [block.text for block in blocks if isinstance(block, Text) and block.style == "title"]
     if not titles:
         titles = [_UNPRINTABLE.sub("", PurePath(source.label).stem)]
         blocks.insert(0, Text("title", titles[0]))
     return Document(titles[0], blocks)
+
+
+def require_room(blocks: Sequence[Block]) -> None:
+    cells = sum(len(b.rows) * len(b.rows[0]) for b in blocks if isinstance(b, Table))
+    if cells > TABLE_CELL_LIMIT:
+        raise UserError(
+            f"The sheets' tables have {cells:,} cells, and the limit is {TABLE_CELL_LIMIT:,}. "
+            "Export to .xlsx, or choose fewer sheets."
+        )
 
 
 def _blocks(source: Source, kind: str, area: Area) -> list[Block]:
@@ -87,11 +90,6 @@ def whole_sheet(source: Source, sheet: Sheet) -> list[Block]:
             blocks.append(Text("paragraph", texts[0]))
             del lines[0]
         columns = [c for c in zip(*lines, strict=True) if any(entry.text for entry in c)]
-        if len(columns) > TABLE_COLUMN_LIMIT:
-            raise UserError(
-                f"{sheet.name} has a table of {len(columns)} columns, and a page holds "
-                f"{TABLE_COLUMN_LIMIT}. Export to .xlsx, or pick other sheets with --sheet."
-            )
         header = len(lines) > 1 and all(entry.number is None for entry in lines[0])
         blocks += _table([list(row) for row in zip(*columns, strict=True)], header=header)
     return [*blocks, *_figures(source, None, sheet.name)]

@@ -9,7 +9,7 @@ from typing import Final
 
 import typst
 
-from regbayes_xl.reports.document import COLOPHON, Block, Document, Entry, Table, Text
+from regbayes_xl.reports.document import COLOPHON, Block, Document, Entry, Table, Text, note_runs
 from regbayes_xl.reports.figures import describe, svg_bytes
 from regbayes_xl.reports.fonts import coverage
 from regbayes_xl.reports.typography import runs
@@ -31,7 +31,7 @@ def render(document: Document) -> bytes:
         "title": document.title,
         "colophon": COLOPHON,
         "fonts": [_TEXT_FONT, *(font.family for font in fonts)],
-        "blocks": list(map(_block, document.blocks)),
+        "blocks": list(map(_block, document.for_pages())),
     }
     compiler = typst.Compiler(
         files(__package__).joinpath("report.typ").read_bytes(),
@@ -48,10 +48,12 @@ def render(document: Document) -> bytes:
 def _block(block: Block) -> dict[str, object]:
     if isinstance(block, Text):
         return {"kind": block.style, "runs": block.runs}
+    words = {"label": block.label, "title": runs(block.title), "note": note_runs(block.note)}
     if isinstance(block, Table) and len(block.rows) > _LONGEST_RULED:
-        return _listing(block)
+        return {**words, **_listing(block)}
     if isinstance(block, Table):
         return {
+            **words,
             "kind": "table",
             "rows": [
                 [[(_breakable(text), style) for text, style in cell] for cell in block.runs(row)]
@@ -66,9 +68,7 @@ def _block(block: Block) -> dict[str, object]:
         "kind": "figure",
         "svg": svg_bytes(block.chart).decode(),
         "alt": describe(block.chart),
-        "label": block.label,
-        "floats": block.number > 1,
-        "runs": runs(block.caption),
+        **words,
     }
 
 

@@ -14,17 +14,31 @@
 #show heading.where(level: 1): set text(18pt)
 #show heading.where(level: 2): set text(12.5pt)
 #show heading.where(level: 2): set block(above: 1.6em, below: 0.8em)
+#show heading.where(level: 3): set text(11.5pt)
+#show heading.where(level: 3): set block(above: 1.8em, below: 0.8em)
 
 // A line must not end inside 8.7E-3572.
 #show par: it => { show regex("\d[\d.]*E-\d+"): box; it }
 
 #let styled = (
   plain: words => words,
+  bold: strong,
   italic: emph,
   below: sub.with(typographic: false, size: 0.7em),
   above: super.with(typographic: false, size: 0.7em),
 )
 #let typeset(runs) = runs.map(((words, style)) => styled.at(style)(words)).join()
+
+// As APA has it: the number and the title above, and the note below.
+#let titled(item) = if item.label != "" {
+  block(sticky: true, above: 1.5em, below: 0.7em, text(10pt, {
+    strong(item.label)
+    if item.title != () { linebreak(); emph(typeset(item.title)) }
+  }))
+}
+#let noted(item) = if item.note != () {
+  block(above: 0.6em, below: 1.5em, par(text(9pt, typeset(item.note))))
+}
 
 // Plain blocks, under a header that the page repeats: a grid takes four times the time and memory.
 #let listing(item) = {
@@ -34,28 +48,30 @@
     set block(breakable: false, width: 100%, spacing: 0.9em)
     body
   }
-  let header = typewritten(block(sticky: true, text(fill: navy, weight: "bold", item.header)))
+  let header = typewritten(block(sticky: true, text(weight: "bold", item.header)))
   block(sticky: true, header + running-header.update(header))
   typewritten(item.parts.map(block).join())
   running-header.update(none)
 }
 
 #let rows(item) = {
+  let rule = table.hline(stroke: 0.6pt)
   set text(size: 9.5pt * item.scale, number-width: "tabular", ligatures: false)
   let header = item.rows.at(0).map(cell => table.cell(
-    text(fill: navy, weight: "bold", typeset(cell)), align: bottom,
+    typeset(cell), align: bottom,
   ))
-  block(breakable: item.rows.len() > 12, table(
+  table(
     columns: item.widths.map(width => width * 1fr),
     align: item.numeric.map(numeric => if numeric { right } else { left }),
     // A column of words stands clear of the numbers that end just before it.
-    inset: range(item.widths.len()).map(column => (x: 4pt * item.scale, y: 4pt) + if (
+    inset: range(item.widths.len()).map(column => (x: 4pt * item.scale, y: 3.5pt) + if (
       column > 0 and item.numeric.at(column - 1) and not item.numeric.at(column)
     ) { (left: 14pt * item.scale) }),
-    stroke: (x: none, top: none, bottom: 0.4pt + rgb("e0e0e0")),
-    ..if item.header { (table.header(..header, table.hline(stroke: 0.8pt + navy)),) },
+    stroke: none,
+    ..if item.header { (table.header(rule, ..header, rule),) } else { (rule,) },
     ..item.rows.slice(int(item.header)).map(row => row.map(typeset)).flatten(),
-  ))
+    rule,
+  )
 }
 
 #for item in report.blocks {
@@ -63,9 +79,11 @@
     heading(level: 1, typeset(item.runs))
   } else if item.kind == "heading" {
     heading(level: 2, typeset(item.runs))
+  } else if item.kind == "subheading" {
+    heading(level: 3, typeset(item.runs))
   } else if item.kind == "headline" {
     block(
-      width: 100%, inset: 9pt, fill: rgb("eaf1f8"), stroke: (left: 3pt + rgb("0072b2")),
+      breakable: false, width: 100%, inset: 9pt, fill: rgb("eaf1f8"), stroke: (left: 3pt + rgb("0072b2")),
       par(text(11pt, weight: "bold", typeset(item.runs))),
     )
   } else if item.kind == "paragraph" {
@@ -80,15 +98,11 @@
   } else if item.kind == "reference" {
     par(hanging-indent: 1.5em, spacing: 0.7em, text(9pt, typeset(item.runs)))
   } else if item.kind == "table" {
-    rows(item)
+    block(breakable: item.rows.len() > 14, spacing: 1.5em, titled(item) + rows(item) + noted(item))
   } else if item.kind == "listing" {
-    listing(item)
+    titled(item) + listing(item) + noted(item)
   } else {
-    // A figure that does not fit floats to the next page, and what follows fills the gap.
-    let picture = block(breakable: false, spacing: 1.4em, {
-      image(bytes(item.svg), width: 100%, alt: item.alt)
-      par(text(9pt, [#strong(item.label) #typeset(item.runs)]))
-    })
-    if item.floats { place(top, float: true, clearance: 1.4em, picture) } else { picture }
+    let picture = image(bytes(item.svg), width: 100%, alt: item.alt)
+    block(breakable: false, spacing: 1.5em, titled(item) + picture + noted(item))
   }
 }

@@ -1,14 +1,16 @@
 """The workbook being exported: calculated, and with the user's choice of sheets."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Final, NamedTuple
 
 from regbayes_xl.problems import UserError
 from regbayes_xl.reports.dependence import Dependence
+from regbayes_xl.templates.reading import analyses, marked_sheets
 from regbayes_xl.values import Grid, Result
-from regbayes_xl.workbook.addresses import Area
+from regbayes_xl.workbook.addresses import Address, Area
 from regbayes_xl.workbook.charts import PlacedChart, placed_charts
 from regbayes_xl.workbook.engine import Calculated, Unevaluable
 from regbayes_xl.workbook.model import DefinedName
@@ -16,6 +18,18 @@ from regbayes_xl.workbook.package import Package, reporting_damage
 from regbayes_xl.workbook.reading import read_book
 
 _OUTLINE_NAME: Final = re.compile(r"report_(\d+)_(title|headline|heading|text|facts|table|charts)")
+
+
+@contextmanager
+def stopping_at_unknowns(result: Address | None = None) -> Iterator[None]:
+    try:
+        yield
+    except Unevaluable as problem:
+        feeds = f" It feeds {result}." if result and result != problem.cell else ""
+        raise UserError(
+            f"Nothing was exported: {problem}{feeds} Correct it, replace it with its value, or "
+            "recalculate and save the workbook in Excel or LibreOffice, with regbayes installed."
+        ) from None
 
 
 class Part(NamedTuple):
@@ -33,12 +47,23 @@ class Source:
         self.package = Package(xlsx, label)
         self.book = read_book(self.package)
         self.asked_for = [self._sheet_named(name) for name in sheets]
-        self.sheets = [
-            s for s in self.book.sheets.values() if not sheets or s.name in self.asked_for
-        ]
-        self.left_out = self.book.sheets.keys() - {sheet.name for sheet in self.sheets}
         self.calculated = Calculated(self.book)
+        with stopping_at_unknowns():
+            self.analyses = analyses(self.calculated)
+        kept = self.asked_for or self._without_raw_data()
+        self.sheets = [sheet for sheet in self.book.sheets.values() if sheet.name in kept]
+        self.left_out = self.book.sheets.keys() - set(kept)
         self.notes = list(self._notes_on_stored_values())
+
+    def _without_raw_data(self) -> Collection[str]:
+        """Any sheet beside an analysis of a table may hold the user's data."""
+        data = {each.data_sheet for each in self.analyses if each.data_sheet}
+        if not data:
+            return self.book.sheets.keys()
+        if marked_sheets(self.book):
+            return {each.sheet for each in self.analyses}
+        # In format 2 the one analysis has several sheets.
+        return self.book.sheets.keys() - data
 
     def _notes_on_stored_values(self) -> Iterator[str]:
         if cell := self.calculated.out_of_date:

@@ -6,11 +6,15 @@ import re
 from typing import Final
 
 from regbayes_xl.reports.document import SMALL_NUMBER, Entry, Table
+from regbayes_xl.reports.typography import Run
 from regbayes_xl.workbook.editing import number_text
 
 _SIGNED_NUMBER: Final = re.compile(r"[+-][\d.,]+(?:E[+-]?\d+)?%?", re.IGNORECASE)
 _LONGEST_FLOATING: Final = 40
 _LINE_CHARACTERS: Final = 72
+# A Greek letter by itself is a symbol, which pdfLaTeX can set though it knows no Greek text.
+_GREEK: Final = {"β": "beta", "δ": "delta", "η": "eta", "ρ": "rho", "τ": "tau", "χ": "chi"}
+_SYMBOL: Final = re.compile(f"(?<![Ά-ώ])[{''.join(_GREEK)}](?![Ά-ώ])")
 _LATEX: Final = str.maketrans(
     {special: f"\\{special}" for special in "&%$#_{}"}
     | {
@@ -28,8 +32,18 @@ _LATEX: Final = str.maketrans(
         "≥": r"$\ge$",
         "−": "$-$",
         "≈": r"$\approx$",
+        "×": r"$\times$",
+        "÷": r"$\div$",
+        "²": r"\textsuperscript{2}",
+        "\N{NO-BREAK SPACE}": "~",
     }
 )
+_LATEX_STYLES: Final = {
+    "plain": "%s",
+    "italic": r"\textit{%s}",
+    "below": r"\textsubscript{%s}",
+    "above": r"\textsuperscript{%s}",
+}
 
 
 def csv_bytes(table: Table) -> bytes:
@@ -50,14 +64,24 @@ def _csv_field(entry: Entry) -> str:
 
 def latex_bytes(table: Table) -> bytes:
     is_long = len(table.rows) > _LONGEST_FLOATING
-    environment = "longtable" if is_long else "tabular"
-    rows = [" & ".join(map(_latex_text, row)) + r" \\" for row in table.rows]
+    lines = [rf"% Needs \usepackage{{array,booktabs{',longtable' if is_long else ''}}}"]
+    if table.title:
+        lines.append(f"% {table.label}: {' '.join(table.title.split())}")
+    for part in table.parts():
+        if part.is_continued:
+            lines.append(r"\par\medskip")
+        lines += _latex_part(part, "longtable" if is_long else "tabular")
+    return "".join(f"{line}\n" for line in lines).encode()
+
+
+def _latex_part(table: Table, environment: str) -> list[str]:
+    rows = [" & ".join(map(_latex_text, table.runs(at))) + r" \\" for at in range(len(table.rows))]
     if table.header:
-        rows.insert(1, r"\midrule" + r"\endhead" * is_long)
+        rows.insert(1, r"\midrule\endhead" if environment == "longtable" else r"\midrule")
     columns = _latex_columns(table)
-    lines = [
-        rf"% Needs \usepackage{{array,booktabs{',longtable' * is_long}}}",
-        r"\begingroup" + r"\footnotesize\setlength{\tabcolsep}{3pt}" * ("p" in columns),
+    smaller = r"\footnotesize\setlength{\tabcolsep}{3pt}" if "p" in columns else ""
+    return [
+        rf"\begingroup{smaller}",
         rf"\begin{{{environment}}}{{{columns}}}",
         r"\toprule",
         *rows,
@@ -65,11 +89,12 @@ def latex_bytes(table: Table) -> bytes:
         rf"\end{{{environment}}}",
         r"\endgroup",
     ]
-    return "".join(f"{line}\n" for line in lines).encode()
 
 
-def _latex_text(entry: Entry) -> str:
-    return SMALL_NUMBER.sub(r"\\mbox{\1}", entry.text.translate(_LATEX))
+def _latex_text(runs: list[Run]) -> str:
+    text = "".join(_LATEX_STYLES[style] % words.translate(_LATEX) for words, style in runs)
+    text = _SYMBOL.sub(lambda letter: rf"$\{_GREEK[letter[0]]}$", text)
+    return SMALL_NUMBER.sub(r"\\mbox{\1}", text)
 
 
 def _latex_columns(table: Table) -> str:

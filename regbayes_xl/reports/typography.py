@@ -3,13 +3,15 @@
 import re
 from typing import Final, Literal, NamedTuple
 
+from regbayes_xl.wording import with_powers_of_ten
+
 _LOWERED: Final = str.maketrans("01", "₀₁")
 _LEVELLED: Final = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "−0123456789")
 _MARKED: Final = re.compile(
     r"""
       (?P<plain>“[^”]*”)  # a user's own words
     | (?<=\bBF)(?P<below>01|10)\b | (?<=\bH)(?P<index>[01])\b
-    | (?<=\ 10)(?P<above>[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)
+    | (?<=\s10)(?P<above>[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)
     | (?<![\w'’.−·-])(?P<italic>
         [tFrP](?=\() | H(?=[01]\b) | R(?=²) | (?:SD|SE)s?\b
       | [tFprzdgwnNM](?=\ [=<>≤≥]|-value|-score|\ test|\ statistic)
@@ -19,9 +21,10 @@ _MARKED: Final = re.compile(
     re.VERBOSE,
 )
 # A reference's journal and volume follow the title's full stop, and precede its issue or pages.
-_JOURNAL: Final = re.compile(r"(?<=[.?”] )(?!\()([^.?]+?, \d+)(?=\(\d|, \d+(?:–\d+)?\.$)")
+_JOURNAL: Final = re.compile(r"(?<=[.?”] )(?!\()([^.?]+?, \d+)(?=\(\d|, \d+(?:–\d+)?\.(?: |$))")
+_TIMES: Final = re.compile(r"(?<=\d) × (?=10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹])")
 
-Style = Literal["plain", "italic", "below", "above"]
+Style = Literal["plain", "bold", "italic", "below", "above"]
 
 
 class Run(NamedTuple):
@@ -30,6 +33,8 @@ class Run(NamedTuple):
 
 
 def runs(text: str) -> list[Run]:
+    # A line must not end inside 6.4 × 10⁻²⁸.
+    text = _TIMES.sub("\N{NO-BREAK SPACE}×\N{NO-BREAK SPACE}", with_powers_of_ten(text))
     found, done = [], 0
     for match in _MARKED.finditer(text):
         if match["plain"]:

@@ -6,7 +6,16 @@ from importlib.resources import files
 from string import Template
 from typing import Final
 
-from regbayes_xl.reports.document import COLOPHON, SMALL_NUMBER, Block, Document, Table, Text
+from regbayes_xl.reports.document import (
+    COLOPHON,
+    SMALL_NUMBER,
+    Block,
+    Document,
+    Figure,
+    Table,
+    Text,
+    note_runs,
+)
 from regbayes_xl.reports.figures import describe, svg_bytes
 from regbayes_xl.reports.typography import Run, runs
 
@@ -14,6 +23,7 @@ _TEXTS: Final = {
     "title": "<h1>{}</h1>",
     "headline": '<p class="headline">{}</p>',
     "heading": "<h2>{}</h2>",
+    "subheading": "<h3>{}</h3>",
     "paragraph": "<p>{}</p>",
     "warning": '<p class="warning">{}</p>',
     "note": '<p class="note">{}</p>',
@@ -21,6 +31,7 @@ _TEXTS: Final = {
 }
 _RUNS: Final = {
     "plain": "{}",
+    "bold": "<strong>{}</strong>",
     "italic": "<i>{}</i>",
     "below": "<sub>{}</sub>",
     "above": "<sup>{}</sup>",
@@ -47,10 +58,16 @@ def _block(block: Block) -> str:
         return _table(block)
     picture = base64.b64encode(svg_bytes(block.chart, leave_text_to_viewer=True)).decode()
     words = escape(describe(block.chart))
-    caption = f"<figcaption><strong>{block.label}</strong> {_set(runs(block.caption))}</figcaption>"
-    return (
-        f'<figure><img alt="{words}" src="data:image/svg+xml;base64,{picture}">{caption}</figure>'
-    )
+    image = f'<img alt="{words}" src="data:image/svg+xml;base64,{picture}">'
+    return f"<figure><figcaption>{_title(block)}</figcaption>{image}{_note(block)}</figure>"
+
+
+def _title(block: Table | Figure) -> str:
+    return f"<strong>{block.label}</strong><br><em>{_set(runs(block.title))}</em>"
+
+
+def _note(block: Table | Figure) -> str:
+    return _TEXTS["note"].format(_set(note_runs(block.note))) if block.note else ""
 
 
 def _table(table: Table) -> str:
@@ -67,4 +84,6 @@ def _table(table: Table) -> str:
     head = f"<thead>{line(0, ['th'] * width)}</thead>" if table.header else ""
     tags = ["td" if table.header else "th"] + ["td"] * (width - 1)
     body = "".join(line(row, tags) for row in range(table.header, len(table.rows)))
-    return f'<div class="table"><table>{head}<tbody>\n{body}</tbody></table></div>'
+    if table.title:
+        head = f"<caption>{_title(table)}</caption>{head}"
+    return f'<div class="table"><table>{head}<tbody>\n{body}</tbody></table>{_note(table)}</div>'

@@ -8,14 +8,22 @@ from typing import Final
 
 import docx
 from docx.document import Document as WordDocument
-from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT
 from docx.oxml import OxmlElement, parse_xml
 from docx.oxml.ns import qn
 from docx.shared import Emu, Inches, Length, Mm, Pt
 from docx.text.paragraph import Paragraph
 from lxml.etree import SubElement
 
-from regbayes_xl.reports.document import COLOPHON, SMALL_NUMBER, Document, Figure, Table, Text
+from regbayes_xl.reports.document import (
+    COLOPHON,
+    SMALL_NUMBER,
+    Document,
+    Figure,
+    Table,
+    Text,
+    note_runs,
+)
 from regbayes_xl.reports.figures import WIDTH_INCHES, describe, png_files
 from regbayes_xl.reports.typography import Run, runs
 
@@ -23,21 +31,27 @@ _STYLES: Final = {
     "title": "Title",
     "headline": "Headline",
     "heading": "Heading1",
+    "subheading": "Heading2",
     "paragraph": "Normal",
     "warning": "Warning",
     "note": "Note",
     "reference": "Reference",
 }
-_FONT_SETTINGS: Final = {"italic": "italic", "below": "subscript", "above": "superscript"}
+_FONT_SETTINGS: Final = {
+    "bold": "bold",
+    "italic": "italic",
+    "below": "subscript",
+    "above": "superscript",
+}
 _TABLE_POINTS: Final = 9
-_SHORT_TABLE_ROWS: Final = 12
+_SHORT_TABLE_ROWS: Final = 14
 
 
 def render(document: Document) -> bytes:
     word = docx.Document()
     _set_up(word, document.title)
-    pictures = iter(png_files(each.chart for each in document.blocks if isinstance(each, Figure)))
-    for block in document.blocks:
+    pictures = iter(png_files(each.chart for each in document.figures))
+    for block in document.for_pages():
         if isinstance(block, Text):
             _add_runs(_styled(word.add_paragraph(), _STYLES[block.style]), block.runs)
         elif isinstance(block, Table):
@@ -61,7 +75,11 @@ def _set_up(word: WordDocument, title: str) -> None:
     section.page_width, section.page_height = Mm(210), Mm(297)
     section.left_margin = section.right_margin = Emu((Mm(210) - Inches(WIDTH_INCHES)) // 2)
     section.top_margin = section.bottom_margin = Mm(22)
-    section.footer.paragraphs[0].text = COLOPHON
+    footer = section.footer.paragraphs[0]
+    footer.paragraph_format.tab_stops.add_tab_stop(Inches(WIDTH_INCHES), WD_TAB_ALIGNMENT.RIGHT)
+    footer.add_run(f"{COLOPHON}\t")
+    page_number = SubElement(footer._p, qn("w:fldSimple"), {qn("w:instr"): "PAGE"})
+    page_number.append(footer.add_run("1").element)
     about = word.core_properties
     about.title, about.author, about.comments = title[:255], "", COLOPHON
     about.created = about.modified = datetime.now(UTC)
@@ -88,16 +106,28 @@ def _add_runs(paragraph: Paragraph, pieces: list[Run], size: Length | None = Non
 
 
 def _add_figure(word: WordDocument, figure: Figure, png: bytes) -> None:
+    _add_title(word, figure)
     run = _styled(word.add_paragraph(), "Figure").add_run()
     picture = run.add_picture(io.BytesIO(png), width=Inches(WIDTH_INCHES))
     picture._inline.docPr.set("descr", describe(figure.chart))
     picture._inline.attrib.update({"distL": "0", "distR": "0"})
-    caption = _styled(word.add_paragraph(), "Caption")
-    caption.add_run(f"{figure.label} ").bold = True
-    _add_runs(caption, runs(figure.caption))
+    _add_note(word, figure)
+
+
+def _add_title(word: WordDocument, block: Table | Figure) -> None:
+    if block.label:
+        _styled(word.add_paragraph(block.label), "Caption")
+    if block.title:
+        _add_runs(_styled(word.add_paragraph(), "CaptionTitle"), runs(block.title))
+
+
+def _add_note(word: WordDocument, block: Table | Figure) -> None:
+    style = "CaptionNote" if block.note else "TableEnd"
+    _add_runs(_styled(word.add_paragraph(), style), note_runs(block.note))
 
 
 def _add_table(word: WordDocument, table: Table) -> None:
+    _add_title(word, table)
     added = word.add_table(0, len(table.widths), "Report Table")
     added.autofit = False
     for column, width in zip(added.columns, table.widths, strict=True):
@@ -116,6 +146,9 @@ def _add_table(word: WordDocument, table: Table) -> None:
         added._tbl.remove(row._tr)
     heading, body = models
     heading.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
+    for cell in heading.tc_lst:
+        borders = SubElement(cell.get_or_add_tcPr(), qn("w:tcBorders"))
+        SubElement(borders, qn("w:bottom"), {qn("w:val"): "single", qn("w:sz"): "4"})
     # python-docx looks through the whole table for each cell, so rows are copies of a model.
     for index in range(len(table.rows)):
         line = deepcopy(heading if table.header and not index else body)
@@ -126,4 +159,4 @@ def _add_table(word: WordDocument, table: Table) -> None:
                 paragraph.clear()  # type: ignore[no-untyped-call]
                 _add_runs(paragraph, pieces, size)
         added._tbl.append(line)
-    _styled(word.add_paragraph(), "TableEnd")
+    _add_note(word, table)

@@ -35,6 +35,7 @@
     <w:basedOn w:val="Normal"/>
     <w:qFormat/>
     <w:pPr>
+      <w:keepLines/>
       <w:pBdr>
         <w:top w:val="single" w:sz="4" w:space="6" w:color="EAF1F8"/>
         <w:left w:val="single" w:sz="24" w:space="8" w:color="0072B2"/>
@@ -49,14 +50,34 @@
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="Figure">
     <w:name w:val="Figure"/>
     <w:basedOn w:val="Normal"/>
-    <w:pPr><w:keepNext/><w:spacing w:before="160" w:after="60" w:line="240" w:lineRule="auto"/></w:pPr>
+    <w:pPr><w:keepNext/><w:spacing w:after="0" w:line="240" w:lineRule="auto"/></w:pPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="Caption">
     <w:name w:val="caption"/>
     <w:basedOn w:val="Normal"/>
     <w:qFormat/>
-    <w:pPr><w:keepLines/><w:spacing w:after="200" w:line="240" w:lineRule="auto"/></w:pPr>
+    <w:pPr><w:keepNext/><w:spacing w:before="200" w:after="0"/></w:pPr>
+    <w:rPr><w:b/></w:rPr>
+  </w:style>
+  <w:style w:type="paragraph" w:customStyle="1" w:styleId="CaptionTitle">
+    <w:name w:val="Caption Title"/>
+    <w:basedOn w:val="Normal"/>
+    <w:pPr><w:keepNext/><w:spacing w:after="80"/></w:pPr>
+    <w:rPr><w:i/></w:rPr>
+  </w:style>
+  <w:style w:type="paragraph" w:customStyle="1" w:styleId="CaptionNote">
+    <w:name w:val="Caption Note"/>
+    <w:basedOn w:val="Normal"/>
+    <w:pPr><w:keepLines/><w:spacing w:before="60" w:after="200" w:line="240" w:lineRule="auto"/></w:pPr>
     <w:rPr><w:sz w:val="18"/><w:szCs w:val="18"/></w:rPr>
+  </w:style>
+  <w:style w:type="paragraph" w:styleId="Heading2">
+    <w:name w:val="heading 2"/>
+    <w:basedOn w:val="Heading1"/>
+    <w:next w:val="Normal"/>
+    <w:qFormat/>
+    <w:pPr><w:outlineLvl w:val="1"/></w:pPr>
+    <w:rPr><w:sz w:val="23"/><w:szCs w:val="23"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="Warning">
     <w:name w:val="Warning"/>
@@ -91,7 +112,6 @@
     <w:name w:val="Table Heading"/>
     <w:basedOn w:val="TableText"/>
     <w:pPr><w:keepNext/></w:pPr>
-    <w:rPr><w:b/><w:color w:val="1F3864"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="TableEnd">
     <w:name w:val="Table End"/>
@@ -103,8 +123,8 @@
     <w:basedOn w:val="TableNormal"/>
     <w:tblPr>
       <w:tblBorders>
-        <w:bottom w:val="single" w:sz="4" w:space="0" w:color="D0D0D0"/>
-        <w:insideH w:val="single" w:sz="4" w:space="0" w:color="D0D0D0"/>
+        <w:top w:val="single" w:sz="4" w:space="0" w:color="000000"/>
+        <w:bottom w:val="single" w:sz="4" w:space="0" w:color="000000"/>
       </w:tblBorders>
       <w:tblCellMar><w:left w:w="70" w:type="dxa"/><w:right w:w="70" w:type="dxa"/></w:tblCellMar>
     </w:tblPr>

@@ -31,11 +31,12 @@ class Axis:
 
 @dataclass(frozen=True)
 class Label:
-    """`position` is l, r, t, b or ctr."""
+    """`position` is l, r, t, b or ctr. In the "margin", it ends `reach` points past the plot."""
 
     point: int
     text: str
     position: str
+    reach: float = 0
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """Figures, apart from whatever draws them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Final, Literal
+from typing import Final, Literal, NamedTuple
 
 from regbayes.numerics.arrays import Floats, floats
 from regbayes_xl.wording import capitalised
@@ -84,11 +84,19 @@ class Axis:
     reversed: bool = False
 
 
+class MarginColumn(NamedTuple):
+    """Texts to the right of a plot, at these heights. Only reports have room for them."""
+
+    texts: Sequence[str]
+    y: Points
+
+
 @dataclass(frozen=True)
 class Figure:
     """The `caption` defines each line, and describes the figure as it now is.
 
-    `margins` are the pixels that tags need on the left and on the right.
+    `margins` are the pixels that tags need on the left and on the right. `in_print` makes
+    the figure for a report, where that can do what a sheet's chart cannot.
     """
 
     name: str
@@ -99,6 +107,12 @@ class Figure:
     series: Sequence[Series]
     margins: tuple[int, int] = (62, 20)
     tall: bool = False
+    columns: Sequence[MarginColumn] = ()
+    in_print: Callable[[], "Figure"] | None = None
+
+    @property
+    def has_points(self) -> bool:
+        return any(len(series.x) for series in self.series)
 
 
 def width_axis(noun: str) -> Axis:
