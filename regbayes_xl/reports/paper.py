@@ -87,8 +87,9 @@ def _method(texts: Mapping[str, str]) -> list[Block]:
             owners[sentence] = (*owners.get(sentence, ()), name)
     # A sentence with no citation, such as a sample's size, may be the same by coincidence.
     methods = {names for sentence, names in owners.items() if _CITATION.search(sentence)}
+    shared = [names for names in owners.values() if names in methods and len(names) > 1]
     paragraphs: dict[tuple[str, ...], list[str]] = {
-        names: [] for names in owners.values() if names in methods and len(names) > 1
+        names: [] for names in sorted(shared, key=len, reverse=True)
     }
     for name, text in texts.items():
         for sentence in sentences(text):
@@ -96,7 +97,7 @@ def _method(texts: Mapping[str, str]) -> list[Block]:
             if name == names[0]:
                 paragraphs.setdefault(names, []).append(sentence)
     return [
-        Text("paragraph", " ".join(own), lead=f"{listed(list(names))}.")
+        Text("paragraph", " ".join(own), lead=f"{'; '.join(names)}.")
         for names, own in paragraphs.items()
     ]
 

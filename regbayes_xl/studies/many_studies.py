@@ -32,7 +32,7 @@ from regbayes_xl.studies.shared.counts import (
     floor_headline,
     hits_in_trials,
 )
-from regbayes_xl.studies.shared.forest import forest
+from regbayes_xl.studies.shared.forest import Rows, forest
 from regbayes_xl.studies.shared.interval import Interval
 from regbayes_xl.studies.shared.prior_range import Family, PriorRange, answer_from
 from regbayes_xl.studies.shared.rate_prior import (
@@ -230,11 +230,20 @@ def _product(factor: str) -> Prose:
 
 
 def _forest(rows: tidy.CountRows, model: _Model, pooled: float) -> Figure:
-    estimates = (rows.hits / rows.trials, model.shrunken, model.average)
-    null = ("Chance", model.chance)
-    line = Series("pooled", "Pooled rate", (pooled, pooled), (0, 1), FLOOR)
-    noun, words = "study or subject", " The dash-dotted line is the pooled rate."
-    return forest(rows.labels, *estimates, null, Axis("Hit rate"), noun, [line], words)
+    free = regbayes.estimate_rate(rows.hits, rows.trials)
+    rates = rows.hits / rows.trials
+    # An interval with equal tails never reaches a rate of 0 or 1.
+    own = Estimate(rates, np.minimum(free.lower, rates), np.maximum(free.upper, rates))
+    counts = [f"{hits:,.0f}/{trials:,.0f}" for hits, trials in zip(*model.data[:2], strict=True)]
+    return forest(
+        Rows("study or subject", rows.labels, own, model.shrunken, ["Hits/trials", *counts]),
+        model.average,
+        ("Chance", model.chance),
+        Axis("Hit rate"),
+        extra=[Series("pooled", "Pooled rate", (pooled, pooled), (0, 1), FLOOR)],
+        extra_words=" The dash-dotted line is the pooled rate.",
+        column_words=" Each own interval is under a uniform prior.",
+    )
 
 
 def _table(

@@ -6,13 +6,14 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import ndtri
 
 import regbayes
 from regbayes import Estimate, Evidence, Normal, Side
 from regbayes.numerics.arrays import Floats
 from regbayes_xl import tidy
 from regbayes_xl.studies.frame import findings
-from regbayes_xl.studies.frame.figures import Axis
+from regbayes_xl.studies.frame.figures import Axis, Figure
 from regbayes_xl.studies.frame.findings import Column, Findings, Table
 from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import POSITIVE, Input, choice
@@ -20,7 +21,7 @@ from regbayes_xl.studies.frame.study import Example, Group, Study
 from regbayes_xl.studies.shared import publication_bias, references
 from regbayes_xl.studies.shared.answer import ZERO_OR_NOT, Answer, Claims, Hypotheses
 from regbayes_xl.studies.shared.effect_prior import DEFAULT_WIDTH, EffectPriorInputs
-from regbayes_xl.studies.shared.forest import forest
+from regbayes_xl.studies.shared.forest import Reported, Rows, forest
 from regbayes_xl.studies.shared.interval import Interval
 from regbayes_xl.studies.shared.prior_range import Family, weighed
 from regbayes_xl.studies.shared.publication_bias import SELECTION, TAILS
@@ -185,7 +186,6 @@ def analyse(given: Given) -> Findings:
         "Priors": capitalised(model.full_prior),
     }
     axis = Axis("Effect size", capitalised(measure.analysed))
-    overall = Interval.of(model.estimates.averaged)
     sections: list[findings.Section] = [
         priors.figure(),
         answer.result(facts),
@@ -193,9 +193,7 @@ def analyse(given: Given) -> Findings:
         bias.facts if bias else publication_bias.not_allowed_for(given),
         findings.what_was_tested(tested),
         priors.prose(),
-        forest(
-            table.labels, table.effects, model.shrunken, overall, ("No effect", 0), axis, "study"
-        ),
+        _forest(table, model, axis),
         publication_bias.funnel(table, model.mean, axis),
         _each_study(table, model),
     ]
@@ -253,6 +251,23 @@ def _headline(model: _Model, spread: Answer, bias: publication_bias.Adjusted | N
     if count > 1 and not is_pulled:
         headline += f" On heterogeneity, {spread.brief}."
     return headline
+
+
+def _forest(table: tidy.Effects, model: _Model, axis: Axis) -> Figure:
+    half, measure = ndtri(0.975) * table.ses, model.measure
+    own = Estimate(table.effects, table.effects - half, table.effects + half)
+    weights = 1 / (table.ses**2 + model.estimates.spread.median**2)
+    shares = [f"{each:.1%}" for each in weights / weights.sum()]
+    rows = Rows("study", table.labels, own, model.shrunken, ["Weight", *shares])
+    reported = None
+    if measure.reported == "correlation":
+        reported = Reported(Axis("Correlation"), np.tanh)
+    elif measure.reported:
+        title = f"{capitalised(measure.reported)} (log scale)"
+        reported = Reported(Axis(title, log=True), np.exp)
+    words = " Weights are those of the random-effects model, at the median of τ."
+    overall = Interval.of(model.estimates.averaged)
+    return forest(rows, overall, ("No effect", 0), axis, column_words=words, reported=reported)
 
 
 def _each_study(table: tidy.Effects, model: _Model) -> Table:

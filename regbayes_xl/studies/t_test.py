@@ -18,10 +18,11 @@ from regbayes_xl.studies.frame.findings import Call, Fact, Findings, Values
 from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import NUMBER, BadInput, Input, choice
 from regbayes_xl.studies.frame.study import Example, Group, Study
-from regbayes_xl.studies.shared import references
+from regbayes_xl.studies.shared import references, settings
 from regbayes_xl.studies.shared.answer import Answer
-from regbayes_xl.studies.shared.comparison import Comparison
+from regbayes_xl.studies.shared.comparison import Comparison, labels_of
 from regbayes_xl.studies.shared.effect_prior import EffectPrior, EffectPriorInputs
+from regbayes_xl.studies.shared.pairs_figure import with_pairs
 from regbayes_xl.studies.shared.posterior import posterior_figure
 from regbayes_xl.studies.shared.prior_range import Family, weighed
 from regbayes_xl.studies.shared.rank_evidence import Quartiles, ranks, ranks_tested
@@ -43,6 +44,7 @@ VARIANCES = choice("variances", "Variances", "For two independent groups.", welc
 PRIOR = EffectPriorInputs("In standard deviations.")
 LOW = Input("margin_low", "Lower margin", "In SDs: -0.2. Alone, non-inferiority.", NUMBER)
 HIGH = Input("margin_high", "Upper margin", "With both margins: equivalence.", NUMBER)
+THRESHOLD = replace(settings.THRESHOLD, hint="For the chart of the running factor.", default=3.0)
 _PRIOR = "prior_width prior prior_centre prior_df"
 _GROUPS = "size1 first_mean first_sd size2 second_mean second_sd"
 # A workbook of format 2 has only the first two, and shows the study's own number for the others.
@@ -98,7 +100,7 @@ def _by_ranks(problem: _Problem) -> Findings:
     given, table, columns, other, side, prior, _ = problem
     paired = table.design == "paired"
     data = regbayes.rank_statistic(table.first, other, paired=paired)
-    model, samples = ranks(table.first, other, paired), _samples(table.names, columns)
+    model, samples = ranks(table.first, other, paired), _samples(labels_of(table), columns)
     words = Comparison(table, other if isinstance(other, float) else None, by_ranks=True)
     point = ranks_tested(given, data, model, prior, side, words.hypotheses)
     tested, facts, values = _with_margins(problem, point, model, words)
@@ -134,7 +136,8 @@ def _by_ranks(problem: _Problem) -> Findings:
                 f" {data.size1:,}."
             )
     quartiles = Quartiles(samples, columns)
-    return tested.findings(
+    plain = quartiles.in_place_of_means(_plain_figure(table, samples))
+    found = tested.findings(
         words.seen_in_ranks(
             [f"Mdn = {quartiles.number(each)}" for each in quartiles.median], samples, data.z
         ),
@@ -144,11 +147,14 @@ def _by_ranks(problem: _Problem) -> Findings:
         facts=facts,
         sections=[
             quartiles.table(),
-            quartiles.in_place_of_means(samples.figure(2)),
-            _posterior(model, prior, side, tested.size),
+            _paired_or_not(plain, table, samples, by_ranks=True),
+            _posterior(model, prior, side, tested.size, problem.margins),
         ],
         warnings=[warning],
         values=values,
+    )
+    return replace(
+        found, format_2_figures=lambda: [plain, _posterior(model, prior, side, tested.size)]
     )
 
 
@@ -163,7 +169,7 @@ def _by_means(problem: _Problem) -> Findings:
         what = "difference between the pairs" if paired else "score in a column"
         raise UserError(f"Every {what} is the same, so there is no variation to test against.")
     data = regbayes.t_statistic(table.first, other, paired=paired)
-    samples = _samples(table.names, columns)
+    samples = _samples(labels_of(table), columns)
     summaries = np.column_stack([samples.sizes, samples.means, samples.sds]).ravel().tolist()
     variances, variance_warning = "equal", ""
     if independent:
@@ -191,9 +197,10 @@ def _by_means(problem: _Problem) -> Findings:
         values |= {"t_value": t, "df": df}
     difference = samples.number(float(samples.means[0] - np.mean(other)))
     facts.append(Fact("Difference in means", difference, "As observed, in the scores' units."))
-    advice = rank_advice(table.names, columns, "t test", "ranks", scores[0] if paired else None)
+    advice = rank_advice(samples.names, columns, "t test", "ranks", scores[0] if paired else None)
     form = 0 if margins == _NO_MARGINS else 1
-    return tested.findings(
+    plain = _plain_figure(table, samples)
+    found = tested.findings(
         words.seen(samples, data.t),
         _analysed(table),
         _CALLS,
@@ -201,13 +208,28 @@ def _by_means(problem: _Problem) -> Findings:
         facts=facts,
         sections=[
             samples.table(),
-            samples.figure(2),
-            _posterior(model, prior, side, tested.size),
-            _running(tested.priors.answer, table, scores, variances, prior, margins),
+            _paired_or_not(plain, table, samples),
+            _posterior(model, prior, side, tested.size, margins),
+            _running(problem, tested.priors.answer, scores, variances),
         ],
         warnings=[variance_warning, advice],
         values=values,
     )
+    return replace(
+        found, format_2_figures=lambda: [plain, _posterior(model, prior, side, tested.size)]
+    )
+
+
+def _plain_figure(table: tidy.Scores, samples: Samples) -> Figure:
+    outcome = table.outcome or (table.names[0] if table.second is None else "")
+    rows = {"one": "Sample", "paired": "Condition", "independent": "Group"}[table.design]
+    return samples.figure(2, outcome, table.factor or rows)
+
+
+def _paired_or_not(
+    plain: Figure, table: tidy.Scores, samples: Samples, *, by_ranks: bool = False
+) -> Figure:
+    return with_pairs(plain, samples, by_ranks=by_ranks) if table.design == "paired" else plain
 
 
 def _analysed(table: tidy.Scores) -> str:
@@ -281,26 +303,23 @@ def _with_margins(
     return tested, [Fact(label, number, "Against no effect at all, with no margins.")], values
 
 
-def _posterior(model: TModel, prior: EffectPrior, side: Side, size: Size) -> Figure:
+def _posterior(
+    model: TModel, prior: EffectPrior, side: Side, size: Size, margins: Margins = _NO_MARGINS
+) -> Figure:
     def densities(effects: Floats) -> regbayes.Densities:
         return model.densities(effects, prior=prior.prior, side=side)
 
     estimate = size.estimate
     room = 0.7 * (estimate.upper - estimate.lower)
-    ends = min(estimate.lower, 0) - room, max(estimate.upper, 0) + room
+    edges = [each for each in margins if abs(each) < _OPEN]
+    ends = min(estimate.lower, 0, *edges) - room, max(estimate.upper, 0, *edges) + room
     bulk = prior.centre - 3 * prior.width, prior.centre + 3 * prior.width
-    return posterior_figure(densities, size.quantity, estimate, ("No effect", 0), ends, bulk)
+    return posterior_figure(densities, size.quantity, estimate, ("No effect", 0), ends, bulk, edges)
 
 
-def _running(
-    answer: Answer,
-    table: tidy.Scores,
-    scores: list[Floats],
-    variances: str,
-    prior: EffectPrior,
-    margins: Margins,
-) -> Figure:
+def _running(problem: _Problem, answer: Answer, scores: list[Floats], variances: str) -> Figure:
     """The test of the first scores in the table's order, for ever more of them."""
+    table, prior, margins = problem.table, problem.prior, problem.margins
     in_first = np.ones(len(scores[0]), bool) if len(scores) == 1 else np.asarray(table.order)
     statistics, summaries = running_t(scores, in_first), running_summaries(scores, in_first)
     usable = ~np.isnan(statistics[0])
@@ -317,7 +336,9 @@ def _running(
     words = (
         "adding the scores in the table's order (solid), which means nothing if it has been sorted."
     )
-    return running_figure(answer, counts, [curve], 3, "Scores or pairs", words)
+    return running_figure(
+        answer, counts, [curve], problem.given[THRESHOLD], "Scores or pairs", words
+    )
 
 
 _HYOSCINE = [1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4]
@@ -333,7 +354,7 @@ STUDY = Study(
             "The effect that you would expect", [METHOD, SIDE, TEST_VALUE, *PRIOR.all, VARIANCES]
         ),
         Group("Or test whether the effect is within margins", [LOW, HIGH]),
-        READING,
+        Group(READING.heading, [*READING.inputs, THRESHOLD]),
     ],
     analyse,
     Example(

@@ -2,9 +2,13 @@
 
 from regbayes_xl import tidy
 from regbayes_xl.studies.shared.answer import Claims, Hypotheses
-from regbayes_xl.studies.shared.naming import level_names, levels_together, named
+from regbayes_xl.studies.shared.naming import level_labels, level_names, levels_together, named
 from regbayes_xl.studies.shared.scores import Samples
 from regbayes_xl.wording import as_typed, by_sign, quoted
+
+
+def labels_of(table: tidy.Scores) -> tuple[str, ...]:
+    return level_labels(table.factor, table.names) if table.factor else table.names
 
 
 class Comparison:
@@ -14,8 +18,9 @@ class Comparison:
         self, table: tidy.Scores, test_value: float | None, *, by_ranks: bool = False
     ) -> None:
         self._shows_sizes = table.design == "independent"
-        first = quoted(table.names[0])
-        second = quoted(table.names[1]) if test_value is None else as_typed(test_value)
+        labels = labels_of(table)
+        first = quoted(labels[0])
+        second = quoted(labels[1]) if test_value is None else as_typed(test_value)
         self._short = first, second
         summary = "the score" if by_ranks else "the mean"
         self._outcome = named(table.outcome) if table.outcome else summary

@@ -21,6 +21,13 @@ def level_names(factor: str, levels: Sequence[str], noun: str = "group") -> list
     return [f"the {named(each)} {_kind(factor, noun)}" for each in levels]
 
 
+def level_labels(factor: str, levels: Sequence[str]) -> tuple[str, ...]:
+    """For a table or a chart: the levels themselves, unless they are bare codes."""
+    if _are_codes(levels):
+        return tuple(f"{factor or 'group'} {each}" for each in levels)
+    return tuple(levels)
+
+
 def levels_together(factor: str, levels: Sequence[str], noun: str = "group") -> str:
     """Such as "the low and high stress groups"."""
     if _are_codes(levels):

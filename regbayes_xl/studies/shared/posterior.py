@@ -1,6 +1,6 @@
 """The figure of an effect's prior and posterior."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from regbayes.numerics.arrays import Floats
 from regbayes_xl.studies.frame import figures
 from regbayes_xl.studies.frame.figures import Axis, Figure, Series
 from regbayes_xl.studies.shared.interval import Interval
-from regbayes_xl.wording import capitalised
+from regbayes_xl.wording import as_typed, capitalised, listed
 
 _CROWD = 31
 
@@ -21,6 +21,7 @@ def posterior_figure(
     null: tuple[str, float],
     ends: tuple[float, float],
     prior_bulk: tuple[float, float],
+    margins: Sequence[float] | None = None,
 ) -> Figure:
     """Points crowd where a curve may be narrow: around the posterior, and in `prior_bulk`."""
     span = estimate.upper - estimate.lower
@@ -43,10 +44,18 @@ def posterior_figure(
         if densities
         else "The prior is a single point, marked by the square, so there are no curves to draw."
     )
+    lines = f"The dotted line is {null[0].lower()}."
+    if margins is not None:
+        across = np.ravel([(each, each, np.nan) for each in margins])
+        up = np.tile([0, top, np.nan], len(margins))
+        series.append(Series("margins", "", across, up, figures.CURVES[2], listed=False, room=6))
+    if margins:
+        at = listed([as_typed(each) for each in margins])
+        lines += f" Dash-dotted: the {'margins' if len(margins) > 1 else 'margin'}, at {at}."
     return Figure(
         "posterior",
         f"The {quantity}, before and after the data",
-        f"{curves} The dotted line is {null[0].lower()}.",
+        f"{curves} {lines}",
         Axis(capitalised(quantity)),
         Axis("Probability density", limits=(0, None)),
         series,

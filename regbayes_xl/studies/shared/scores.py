@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 import numpy as np
 from scipy.special import fdtrc, stdtrit
 
-from regbayes.numerics.arrays import Floats
+from regbayes.numerics.arrays import Floats, floats
 from regbayes_xl.studies.frame.figures import Axis, Figure, Look, Series, circles
 from regbayes_xl.studies.frame.findings import Column, Table
 from regbayes_xl.studies.shared.forest import even_heights, row_tags, rows_axis
@@ -21,9 +21,14 @@ def even_sample(count: int) -> slice:
     return slice(None, None, -(-count // _MOST_POINTS) or 1)
 
 
+def jitter(count: int) -> Floats:
+    """From 0 to 1, well spread, and the same every time."""
+    return floats(np.arange(count) * _GOLDEN % 1)
+
+
 def thinning_words(count: int) -> str:
     drawn = len(range(count)[even_sample(count)])
-    return f" The figure has an even sample of {drawn:,} of the {count:,}." * (drawn < count)
+    return f" The figure has an even sample of {drawn:,} of the {count:,}." if drawn < count else ""
 
 
 class Samples(NamedTuple):
@@ -39,14 +44,14 @@ class Samples(NamedTuple):
         """To the decimals that a mean deserves."""
         return near(value, float(self.sds.max() / self.sizes.max() ** 0.5))
 
-    def figure(self, most_labels: int) -> Figure:
+    def figure(self, most_labels: int, outcome: str = "", factor: str = "") -> Figure:
         names, sizes, means, sds, scores = self
         heights, lane = even_heights(len(names)), 1 / len(names)
         half = stdtrit(np.maximum(sizes - 1, 1), 0.975) * sds / np.sqrt(sizes)
         x = np.concatenate([np.sort(each) for each in scores]) if scores else np.empty(0)
         y = np.repeat(heights, sizes.astype(int)) if scores else x
-        # Points are spread over the upper part of their lane, the same way every time.
-        y = y + (0.04 + 0.26 * (np.arange(len(x)) * _GOLDEN % 1)) * lane
+        # Points are spread over the upper part of their lane.
+        y = y + (0.04 + 0.26 * jitter(len(x))) * lane
         sample, bars = even_sample(len(x)), (means - half, means + half)
         label, squares = "Mean, with its 95% interval", Look(marker="square", size=7)
         series = [
@@ -61,9 +66,8 @@ class Samples(NamedTuple):
         if len(names) > most_labels:
             caption += f" The {len(names)} groups run downward in the table's order."
         caption += thinning_words(len(x))
-        return Figure(
-            "data", "The data", caption, Axis("Score"), rows_axis("Group"), series, (190, 20)
-        )
+        axes = Axis("Score", outcome), rows_axis("Group", factor)
+        return Figure("data", "The data", caption, *axes, series, (190, 20))
 
     def table(self, sheet: str = "", spare: int = 0) -> Table:
         places = int(np.clip(places_for(float(self.sds.max())) + 1, 0, 12))
