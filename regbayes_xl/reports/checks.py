@@ -6,7 +6,6 @@ from typing import Final
 from regbayes_xl.problems import UserError
 from regbayes_xl.reports.chart_data import charted_areas
 from regbayes_xl.reports.source import Source, stopping_at_unknowns
-from regbayes_xl.templates.reading import marked_sheets
 from regbayes_xl.values import CellError
 from regbayes_xl.workbook.addresses import Address, Area
 from regbayes_xl.workbook.calls import calls_ours
@@ -22,14 +21,14 @@ def check_results(source: Source) -> None:
     for part in source.outline:
         if part.area and part.kind != "charts":
             _check_area(source, part.area)
+    own = [sheet for sheet in source.sheets if sheet.name not in source.marked]
     with reporting_damage(source.label):
-        charted = charted_areas(source)
+        charted = charted_areas(source) if own else []
     for area in charted if source.outline else ():
         _check_area(source, area, gaps=[area])
     # A template's working cells hold errors on purpose, and `input_problem` speaks for them.
-    sheets = [s for s in source.sheets if not working or (s.visible and s.name != working)]
-    ours = marked_sheets(source.book)
-    _check_formulas(source, [sheet for sheet in sheets if sheet.name not in ours], charted)
+    sheets = [s for s in own if not working or (s.visible and s.name != working)]
+    _check_formulas(source, sheets, charted)
     _check_names(source)
     for part in source.outline:
         if not part.area and not source.left_out:

@@ -29,7 +29,7 @@ from regbayes_xl.workbook.number_formats import format_value
 
 WIDTH_INCHES: Final = 6.5
 PRINT_DPI: Final = 300
-_HEIGHT_INCHES: Final = 3.5
+_HEIGHT_INCHES: Final = 3.2
 _PAD_POINTS: Final = 4
 _TALLEST_INCHES: Final = 8.0
 _FRAME_INCHES: Final = 1.5

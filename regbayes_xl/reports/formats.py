@@ -19,7 +19,6 @@ from regbayes_xl.reports.stamps import stamped
 from regbayes_xl.reports.table_files import csv_bytes, latex_bytes
 from regbayes_xl.studies.frame.running import evaluate_again
 from regbayes_xl.templates.names import DATA, RESULTS_TABLE, STATEMENTS, STUDY_TABLE
-from regbayes_xl.templates.reading import marked_sheets
 from regbayes_xl.wording import listed
 from regbayes_xl.workbook.engine.printing import json_value
 from regbayes_xl.workbook.package import reporting_damage
@@ -67,7 +66,7 @@ class Export:
     def _has_rows(self, page: str) -> bool:
         """In format 2, an analysis's long table has a sheet of its own."""
         table = self._source.calculated.locate(RESULTS_TABLE)
-        is_apart = table and page not in marked_sheets(self._source.book)
+        is_apart = table and page not in self._source.marked
         return (table.sheet if table and is_apart else page) not in self._source.left_out
 
     def _from_findings(self) -> Document:
@@ -102,7 +101,7 @@ class Export:
             return freeze(self._source)
 
     def _named_values(self) -> bytes:
-        ours = tuple(f"{sheet}!" for sheet in marked_sheets(self._source.book))
+        ours = tuple(f"{sheet}!" for sheet in self._source.marked)
         values: dict[str, object] = {
             name: json_value(grid)
             for name, grid in self._source.named_values(skipping=[STUDY_TABLE, DATA, STATEMENTS])

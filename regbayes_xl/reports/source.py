@@ -47,7 +47,9 @@ class Source:
         self.package = Package(xlsx, label)
         self.book = read_book(self.package)
         self.asked_for = [self._sheet_named(name) for name in sheets]
-        self.calculated = Calculated(self.book)
+        # A document is made from the findings, and needs none of our sheets' thousands of formulas.
+        self.marked = marked_sheets(self.book)
+        self.calculated = Calculated(self.book, on_demand=self.marked)
         with stopping_at_unknowns():
             self.analyses = analyses(self.calculated)
         kept = self.asked_for or self._without_raw_data()
@@ -60,7 +62,7 @@ class Source:
         data = {each.data_sheet for each in self.analyses if each.data_sheet}
         if not data:
             return self.book.sheets.keys()
-        if marked_sheets(self.book):
+        if self.marked:
             return {each.sheet for each in self.analyses}
         # In format 2 the one analysis has several sheets.
         return self.book.sheets.keys() - data

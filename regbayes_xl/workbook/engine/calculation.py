@@ -4,9 +4,9 @@ Where the file holds current values, a formula keeps its stored one, unless it c
 a cell whose value has changed.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from typing import Final
+from typing import Final, TypeVar
 
 from regbayes_xl.problems import UserError
 from regbayes_xl.values import SHEET_COLUMNS, SHEET_ROWS, Cell, CellError, Grid, Result
@@ -35,6 +35,7 @@ from regbayes_xl.workbook.engine.stored_values import (
 from regbayes_xl.workbook.engine.syntax import parse
 from regbayes_xl.workbook.model import Book, CellFormula
 
+T = TypeVar("T")
 _PASS_LIMIT: Final = 20
 _OWN_CELL: Final = "give that a cell of its own, outside the regbayes formula"
 
@@ -44,10 +45,11 @@ class Calculated:
 
     `out_of_date` is a cell that showed the stored values to be old, so that none was used.
     `disputed` lists the cells that keep a stored value although we calculate another.
+    The formulas of the sheets `on_demand` are calculated only when something reads them.
     """
 
-    def __init__(self, book: Book) -> None:
-        self.book = book
+    def __init__(self, book: Book, on_demand: Collection[str] = ()) -> None:
+        self.book, self._on_demand = book, on_demand
         self.out_of_date: Address | None = None
         self._references = References(book)
         self._uses_stored = book.was_calculated
@@ -55,6 +57,9 @@ class Calculated:
         self._trusts_blindly = True
         try:
             self._settle()
+            if self._trusted_blindly and on_demand:
+                self._on_demand = ()
+                self._settle()
             if self._trusted_blindly and any(self._cells.changed.values()):
                 self._trusts_blindly = False
                 self._settle()
@@ -79,12 +84,25 @@ class Calculated:
                 if area != self._arrays[owner]:
                     self._cells.changed[area.sheet].update(area.positions())
             for sheet in self.book.sheets.values():
-                for position in sheet.formulas:
+                for position in () if sheet.name in self._on_demand else sheet.formulas:
                     self._calculate(Address(sheet.name, *position))
             if self._arrays == self._cells.arrays:
                 return
         changing = next(at for at, area in self._arrays.items() if area != self._cells.arrays[at])
         raise UserError(f"The size of the array that spills from {changing} never settles.")
+
+    def _when_ready(self, read: Callable[[], T]) -> T:
+        while True:
+            try:
+                with _bounded_depth():
+                    return read()
+            except NotReady as missing:
+                try:
+                    for owner in missing.owners:
+                        self._calculate(owner)
+                except OutOfDate as found:
+                    self.out_of_date, self._uses_stored = found.cell, False
+                    self._settle()
 
     @property
     def names(self) -> list[str]:
@@ -96,10 +114,10 @@ class Calculated:
         ]
 
     def value(self, sheet: str, row: int, column: int) -> Cell:
-        return self._cells.cell(Address(sheet, row, column))
+        return self._when_ready(lambda: self._cells.cell(Address(sheet, row, column)))
 
     def grid(self, area: Area) -> Grid:
-        return self._cells.grid(area)[0]
+        return self._when_ready(lambda: self._cells.grid(area)[0])
 
     def is_sound(self, area: Area) -> bool:
         """Whether every cell has a known value that is no error."""
@@ -117,23 +135,27 @@ class Calculated:
 
     def evaluate(self, text: str, sheet: str = "") -> Result:
         """Evaluate one more formula, as an array formula in A1 of `sheet`."""
-        run = self._evaluation(Area(sheet, 1, 1, 1, 1))
-        with _bounded_depth():
+
+        def result() -> Result:
+            run = self._evaluation(Area(sheet, 1, 1, 1, 1))
             grid = as_grid(run.value(parse(text), True))
-        failed = any(isinstance(cell, CellError) for row in grid for cell in row)
-        return Result(grid, run.explained.reason if failed and run.explained else "")
+            failed = any(isinstance(cell, CellError) for row in grid for cell in row)
+            return Result(grid, run.explained.reason if failed and run.explained else "")
+
+        return self._when_ready(result)
 
     def evaluate_at(self, text: str, cell: Address, origin: Position) -> Cell:
         """Evaluate a formula that was written for `origin`, as if it were copied to `cell`."""
         caller = Area(*cell, cell.row, cell.column)
-        run = self._evaluation(caller, cell.row - origin[0], cell.column - origin[1])
-        with _bounded_depth():
-            return first_cell(run.value(parse(text), True))
+        shift = cell.row - origin[0], cell.column - origin[1]
+        return self._when_ready(
+            lambda: first_cell(self._evaluation(caller, *shift).value(parse(text), True))
+        )
 
     def locate(self, text: str, sheet: str = "") -> Area | None:
         """The cells that a name or reference stands for, if it stands for cells."""
-        with _bounded_depth():
-            operand = self._evaluation(Area(sheet, 1, 1, 1, 1)).operand(parse(text), True)
+        corner = Area(sheet, 1, 1, 1, 1)
+        operand = self._when_ready(lambda: self._evaluation(corner).operand(parse(text), True))
         return operand if isinstance(operand, Area) else None
 
     def explanation(self, cell: Address) -> Explained | None:
