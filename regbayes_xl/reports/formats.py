@@ -17,6 +17,7 @@ from regbayes_xl.reports.paper import Analysis, paper
 from regbayes_xl.reports.source import Source, stopping_at_unknowns
 from regbayes_xl.reports.stamps import stamped
 from regbayes_xl.reports.table_files import csv_bytes, latex_bytes
+from regbayes_xl.studies import Outcome
 from regbayes_xl.studies.frame.running import evaluate_again
 from regbayes_xl.templates.names import DATA, RESULTS_TABLE, STATEMENTS, STUDY_TABLE
 from regbayes_xl.wording import listed
@@ -32,6 +33,10 @@ FORMATS: Final = (".xlsx", *_WRITERS, ".json")
 def check_format(target: Path) -> None:
     if target.suffix.lower() not in FORMATS:
         raise UserError(f"Cannot export to {target.name}. End its name in {', '.join(FORMATS)}.")
+
+
+def _has_own_data(outcome: Outcome) -> bool:
+    return outcome.study.shape is not None and not outcome.is_example
 
 
 class Export:
@@ -93,7 +98,7 @@ class Export:
         with stopping_at_unknowns(), reporting_damage(self._source.label):
             if extension == ".json":
                 return self._named_values()
-            if self._source.left_out and not self._source.asked_for:
+            if not self._source.asked_for and any(map(_has_own_data, self._outcomes.values())):
                 names = listed(sorted(self._source.left_out))
                 self.notes.append(f"Left out, in case of raw data, unless you choose it: {names}.")
             from regbayes_xl.reports.frozen import freeze

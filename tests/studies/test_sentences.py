@@ -16,7 +16,7 @@ from regbayes_xl.templates.page import wanted_by
 from tests.studies.cases import TESTS, case, pick
 
 SEEDS = range(8)
-NUMBER = r"([\d,.]*\d(?:E[+-]\d+)?)"
+NUMBER = r"([\d,.]*\d(?: × 10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?)"
 UP = r"above|higher|positive|more “"
 DOWN = r"below|lower|negative|less “"
 STRENGTHS = {"weak": (1, 3), "moderate": (3, 10), "strong": (10, 30), "very strong": (30, 100)}
@@ -30,6 +30,7 @@ def findings(name, seed):
 
 
 def log_of(text):
+    text = text.replace(" × 10", "E").translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789"))
     return float(Decimal(text.replace(",", "")).ln())
 
 

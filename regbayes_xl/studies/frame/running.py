@@ -169,6 +169,7 @@ def _completed(findings: Findings, account: Account | None, hidden_rows: object)
         warnings.insert(0, _HIDDEN_WARNING)
     return replace(
         findings,
+        headline=with_powers_of_ten(findings.headline),
         paragraph=with_powers_of_ten(" ".join(findings.paragraph.split())),
         method_text=with_powers_of_ten(" ".join(method.split())),
         warnings=[warning for warning in warnings if warning],
