@@ -172,6 +172,6 @@ def _completed(findings: Findings, account: Account | None, hidden_rows: object)
         headline=with_powers_of_ten(findings.headline),
         paragraph=with_powers_of_ten(" ".join(findings.paragraph.split())),
         method_text=with_powers_of_ten(" ".join(method.split())),
-        warnings=[warning for warning in warnings if warning],
+        warnings=[with_powers_of_ten(warning) for warning in warnings if warning],
         sections=sections,
     )
