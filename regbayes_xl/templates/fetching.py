@@ -60,8 +60,8 @@ class Fetcher:
 
         So a chart that reads plain copies still draws for a reader who lacks the add-in.
         """
-        found = self.fetch(name, count)
-        for at, value in enumerate(found.values):
+        is_new, found = name not in self._wanted, self.fetch(name, count)
+        for at, value in enumerate(found.values if is_new else ()):
             copy = self._sheet.area(found.area.top + at, _COPIES)
             self._sheet.put(copy, Formula(str(found.row(at)), [value]), styles.WORKING)
         return Fetched(found.area._replace(left=_COPIES, right=_COPIES), found.values)

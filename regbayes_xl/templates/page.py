@@ -14,7 +14,7 @@ from regbayes_xl.studies.frame.findings import Call, Facts, Headline
 from regbayes_xl.studies.frame.running import HIDDEN_ROWS
 from regbayes_xl.studies.frame.study import as_grid
 from regbayes_xl.studies.sheet import boxes, flow
-from regbayes_xl.studies.sheet.charts import is_label
+from regbayes_xl.studies.sheet.charts import FULL, is_label
 from regbayes_xl.studies.sheet.page import ANSWERED, ASKING, STATE, main_numbers, page_cells
 from regbayes_xl.templates import styles
 from regbayes_xl.templates.chart_choice import Chart, choose_charts
@@ -209,9 +209,11 @@ class _Page:
         for each in figure.series:
             parts = ("x", "y", "below", "above") if each.bars else ("x", "y")
             counts = {"legend": 1} | dict.fromkeys(parts, each.room)
+            # A preview has labels of its own, and shares its points with the full chart.
+            prefix = chart.prefix if is_label(each) else f"{FULL}.{figure.name}."
             series.append(
                 {
-                    part: self._fetcher.plotted(f"{chart.prefix}{each.key}.{part}", count)
+                    part: self._fetcher.plotted(f"{prefix}{each.key}.{part}", count)
                     for part, count in counts.items()
                 }
             )

@@ -75,7 +75,7 @@ class Profile:
         log.touch()
         note = f'Open "{log.as_uri()}" For Append As #9 : Print #9, formula : Close #9\n'
         self.change_macro("Cells", "    RegbayesAsk ", f"{note}    RegbayesAsk ")
-        return lambda: log.read_bytes().count(b"\n")
+        return lambda formula="\n": log.read_text().count(formula)
 
 
 class Office:

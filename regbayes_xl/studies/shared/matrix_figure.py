@@ -23,7 +23,7 @@ from regbayes_xl.studies.frame.figures import (
 from regbayes_xl.studies.shared.answer import Answer
 from regbayes_xl.wording import decimals, quoted, shortened
 
-_LABELS_ON_A_SHEET: Final = 30
+_LABELS_ON_A_SHEET: Final = 16
 _MOST_LABELS: Final = 60
 _PAIRS_ON_A_SHEET: Final = math.comb(_LABELS_ON_A_SHEET, 2)
 _TICKS: Final = (-1, -0.5, 0, 0.5, 1)

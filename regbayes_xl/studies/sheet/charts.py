@@ -30,7 +30,10 @@ def has_points(figure: Figure) -> bool:
 
 def drawn(figure: Figure, chart: str, wanted: Mapping[str, int]) -> Drawn:
     filled = [series for series in figure.series if len(series.x)]
-    rooms = {s.key: wanted.get(f"{chart}.{figure.name}.{s.key}.x", 0) for s in filled}
+    rooms = {
+        each.key: wanted.get(f"{chart if is_label(each) else FULL}.{figure.name}.{each.key}.x", 0)
+        for each in filled
+    }
     lacking = [series for series in filled if not rooms[series.key]]
     unlabelled = {family(series) for series in lacking if is_label(series)}
     kept = [series for series in filled if family(series) not in unlabelled]
