@@ -24,7 +24,7 @@ from regbayes_xl.tidy.designs.hits import (
     read_hits,
     require_within_trials,
 )
-from regbayes_xl.tidy.designs.outcomes import outcomes
+from regbayes_xl.tidy.designs.outcomes import HIT, outcomes
 from regbayes_xl.tidy.designs.running_totals import COUNTS, from_running_totals
 from regbayes_xl.tidy.designs.two_groups import (
     FIRST_GROUP,
@@ -83,10 +83,11 @@ _TWO_COUNTS: Final = Reading((HITS, TRIALS, _HITS2, _TRIALS2))
 
 
 def _two_rates(table: Selection) -> TwoGroupCounts:
-    is_wide = table.columns(_HITS2) and table.profile(table.columns(_HITS2)[0]).holds_outcomes
-    side_by_side = (
-        [_TWO_COUNTS, _TWO_OUTCOMES] if is_wide or not table.columns(_HITS2) else [_TWO_COUNTS]
-    )
+    side_by_side = [_TWO_COUNTS]
+    if sum(
+        table.profile(at).holds_outcomes for at in range(len(table.headers))
+    ) > 1 or table.option(HIT):
+        side_by_side.append(_TWO_OUTCOMES)
     readings = [
         _IN_TIME,
         *hit_readings(table, beside=(_GROUP,)),
