@@ -41,6 +41,7 @@ def stacked(
 ) -> tuple[Grid, Codebook]:
     """Columns are matched by their headers. One that a file lacks is blank in its rows."""
     places: dict[tuple[str, int], int] = {}
+    spellings: dict[tuple[str, int], str] = {}
     rows: Grid = []
     codebook, hidden = Codebook(), set()
     for path, person in zip(paths, _names(paths), strict=True):
@@ -48,13 +49,17 @@ def stacked(
         header, start, *_ = layout_of(grid)
         if header < 0:
             raise UserError(f"{path.name} has no row of headers, so its columns cannot be matched.")
-        keys = _keys(grid[header])
+        texts = list(map(text_of, grid[header]))
+        keys = _keys(texts)
         if places and 2 * sum(key in places for key in keys) <= min(len(keys), len(places)):
             raise UserError(
                 f"{path.name} has other columns than {paths[0].name}: "
-                f"{listing([text for text, _ in keys], 6)}. Give only the participants' files."
+                f"{listing(texts, 6)}. Give only the participants' files."
             )
         targets = [places.setdefault(key, len(places) + 1) for key in keys]
+        spellings = dict(zip(keys, texts, strict=True)) | spellings
+        if all(map(is_blank, grid[start:])):
+            raise UserError(f"{path.name} has no rows of data. Leave it out, or mend it.")
         require_room(len(places) + 1, len(rows) + len(grid))
         for cells in grid[start:]:
             if not is_blank(cells) and cells[0] != HIDDEN_MARK:
@@ -67,7 +72,7 @@ def stacked(
         named = tuple(each for each in own.variables if each.header not in by_place)
         codebook = _merged(codebook, Codebook(variables=named), path)
 
-    headers: list[Cell] = [PARTICIPANT, *(text for text, _ in places)]
+    headers: list[Cell] = [PARTICIPANT, *(spellings[key] for key in places)]
     clashes = [at for at in places.values() if text_of(headers[at]).casefold() == PARTICIPANT]
     for at in clashes:
         headers[at] = _OWN_COLUMN
@@ -90,11 +95,11 @@ def _names(paths: Sequence[Path]) -> list[str]:
     raise UserError(f"{listing(twins, 4)} would be the same participant. Give only one of them.")
 
 
-def _keys(headers: list[Cell]) -> list[tuple[str, int]]:
-    """Each header, and how often it has come before."""
+def _keys(headers: list[str]) -> list[tuple[str, int]]:
+    """Each header in any letter case, and how often it has come before."""
     seen: Counter[str] = Counter()
     keys = []
-    for text in map(text_of, headers):
+    for text in map(str.casefold, headers):
         keys.append((text, seen[text]))
         seen[text] += 1
     return keys

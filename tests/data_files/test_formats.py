@@ -163,7 +163,7 @@ def test_another_format_is_named_and_never_called_damaged(name, content, message
 
 
 def test_a_folder_has_a_participant_in_each_file_and_columns_are_matched_by_header(tmp_path):
-    saved(tmp_path, "s10.csv", "rt;cue;note\n0.7;b;late\n\n0.8;a;\n")
+    saved(tmp_path, "s10.csv", "RT;Cue;note\n0.7;b;late\n\n0.8;a;\n")
     saved(tmp_path, "s2.csv", "cue,rt\na,0.5\nb,0.6\n")
     for name in (".DS_Store", "._s2.csv", "~$s2.xlsx", "s2.psydat", "s2.log"):
         saved(tmp_path, name, b"\0")
@@ -198,6 +198,10 @@ def test_files_that_do_not_belong_together_are_refused(tmp_path):
     with pytest.raises(UserError, match=r"s1\.csv and s1\.txt would be the same participant"):
         read(tmp_path)
     twin.unlink()
+    unfinished = saved(tmp_path, "s2.csv", "cue,rt\n")
+    with pytest.raises(UserError, match=r"s2\.csv has no rows of data"):
+        read(tmp_path)
+    unfinished.unlink()
     saved(tmp_path, "summary.csv", "age,sex\n20,f\n31,m\n")
     with pytest.raises(UserError, match=r"summary\.csv has other columns than s1\.csv"):
         read(tmp_path)
