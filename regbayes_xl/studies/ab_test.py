@@ -100,7 +100,7 @@ def analyse(given: Given) -> Findings:
 
 
 def _rates(given: Given) -> TwoRates:
-    names, outcome, unit = ["group 1", "group 2"], "", "units of time"
+    names, outcome, unit = ["group 1", "group 2"], "", "time-units"
     if given.has_table:
         if typed := next((each for each in (*_COUNTS, *EXPOSURES) if given.has(each)), None):
             raise BadInput(typed, "Clear this, or the pasted table.")

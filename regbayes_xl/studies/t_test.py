@@ -25,7 +25,12 @@ from regbayes_xl.studies.shared.effect_prior import EffectPrior, EffectPriorInpu
 from regbayes_xl.studies.shared.pairs_figure import with_pairs
 from regbayes_xl.studies.shared.posterior import posterior_figure
 from regbayes_xl.studies.shared.prior_range import Family, weighed
-from regbayes_xl.studies.shared.rank_evidence import Quartiles, ranks, ranks_tested
+from regbayes_xl.studies.shared.rank_evidence import (
+    Quartiles,
+    differences_of_zero,
+    ranks,
+    ranks_tested,
+)
 from regbayes_xl.studies.shared.running import looks_to_draw, running_figure
 from regbayes_xl.studies.shared.scores import Samples
 from regbayes_xl.studies.shared.settings import READING, side_input
@@ -112,32 +117,14 @@ def _by_ranks(problem: _Problem) -> Findings:
         "rank_biserial": data.rank_biserial,
     }
     values |= {"size1": data.size1, "size2": data.size2}
-    zeros, warning = len(table.first) - data.size1, ""
+    zeros, warning = differences_of_zero(len(table.first) - data.size1, data.size1, paired=paired)
+    notes = [*tested.notes, Method(zeros, "")]
     if problem.margins != _NO_MARGINS:
-        tested = replace(
-            tested,
-            notes=[
-                Method(f"The likelihood was that of {point.method.words}.", point.method.reference),
-                *tested.notes,
-            ],
-        )
-    if zeros:
-        left_out = (
-            f"{counted(zeros, 'pair')} with no difference"
-            if paired
-            else f"{counted(zeros, 'score')} at the test value"
-        )
-        tested = replace(
-            tested, notes=[*tested.notes, Method(f"The signed ranks leave out {left_out}.", "")]
-        )
-        if zeros >= data.size1 / 3:
-            warning = (
-                f"The signed ranks leave out {left_out}, so the effect is that of the other"
-                f" {data.size1:,}."
-            )
+        words_of_ranks, source = point.method
+        notes.insert(0, Method(f"The likelihood was that of {words_of_ranks}.", source))
     quartiles = Quartiles(samples, columns)
     plain = quartiles.in_place_of_means(_plain_figure(table, samples))
-    found = tested.findings(
+    found = replace(tested, notes=notes).findings(
         words.seen_in_ranks(
             [f"Mdn = {quartiles.number(each)}" for each in quartiles.median], samples, data.z
         ),

@@ -122,7 +122,7 @@ def crosstab(rng):
     cells = rng.poisson(means) + 1
     header = ["Arm", *(f"Outcome {chr(65 + n)}" for n in range(columns))]
     table = [header, *([f"Arm {chr(65 + n)}", *row] for n, row in enumerate(cells))]
-    inputs = {"layout": "counts"}
+    inputs = {"column_rows": "Arm", "column_count": header[1:]}
     if columns > 1:
         inputs["plan"] = pick(rng, "rows", "columns", "joint", "poisson")
     if cells.shape != (2, 2):

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from scipy import integrate, optimize, stats
+from scipy import integrate, optimize, special, stats
 
 from regbayes_xl.problems import UserError
 from regbayes_xl.studies import STUDIES, evaluate, run
@@ -151,6 +151,32 @@ def correlated(x, y, method):
     test = stats.kendalltau(x, y, method="asymptotic")
     integrals = rank_comparisons.kendall_integrals(test.statistic, len(x), 1)
     return len(x), *test, precise.against(0, integrals, 0, 0, "two", models.LINE)
+
+
+def test_one_pearson_correlation():
+    found = run("correlation", MATRIX, column_x="sleep", column_y="age")
+    size, r, p, log_bf01 = correlated(MEASURES["sleep"], MEASURES["age"], "pearson")
+
+    def mass(end):
+        def likelihood(rho):
+            series = special.hyp2f1(0.5, 0.5, size - 0.5, (1 + rho * r) / 2)
+            return (1 - rho**2) ** ((size - 1) / 2) * (1 - rho * r) ** (1.5 - size) * series
+
+        return integrate.quad(likelihood, -1, end)[0]
+
+    assert "evidence that sleep and age are correlated." in found.headline
+    says(found.paragraph, "was positive, r(#) = #, p = #.", size - 2, r, p)
+    says(
+        found.headline,
+        "BF01 = #: # to 1 for a correlation",
+        math.exp(log_bf01),
+        math.exp(-log_bf01),
+    )
+    says(
+        found.paragraph,
+        "ρ = #, 95% credible interval [#, #]",
+        *quantiles(lambda x: mass(x) / mass(1), -1, 1),
+    )
 
 
 def test_kendalls_tau():
@@ -324,6 +350,41 @@ def test_the_cells_that_carry_an_association():
     says(found.headline, carried, math.exp(log_bf01[0]), math.exp(log_bf01[3]))
 
 
+def test_a_two_by_two_table_and_its_cells():
+    found, counts = run("crosstab", side="greater"), np.array([[34, 16], [21, 29]])
+    test = stats.chi2_contingency(counts, correction=False)
+    first, second = (stats.beta(*row + 1) for row in counts)
+
+    def below(ratio):
+        return first.expect(lambda p: second.sf(p / (p + ratio * (1 - p))))
+
+    claim = "the share of “Improved” is higher for Therapy “New” than for Therapy “Usual”"
+    assert found.headline.startswith(f"Strong evidence that {claim}.")
+    says(found.paragraph, "was #% for Therapy “New” and #% for", 68, 42)
+    says(found.paragraph, "N = #) = #, p = # (one-sided)", 100, test.statistic, test.pvalue / 2)
+    other_side = below(1)
+    bf01 = math.exp(models.log_bf_table(counts, "rows", 1)) / (2 - 2 * other_side)
+    says(found.paragraph, "BF01 = #.", bf01)
+    ends = quantiles(lambda ratio: (below(ratio) - other_side) / (1 - other_side), 1, 20)
+    says(found.paragraph, "OR = #, 95% credible interval [#, #]", *ends)
+    table = columns(found, "cells")
+    assert table["Expected under the null"].values == pytest.approx(test.expected_freq.ravel())
+    assert table["Share of its row"].values[::2] == pytest.approx([first.median(), second.median()])
+    assert table["95% from"].values[::2] == pytest.approx([first.ppf(0.025), second.ppf(0.025)])
+
+
+def test_a_column_of_expected_counts_is_the_null():
+    peas = [["type", "count", "expected"], ["round", 70, 3], ["wrinkled", 30, 1]]
+    found = run(
+        "crosstab", peas, column_rows="type", column_count="count", column_expected="expected"
+    )
+    says(
+        found.headline, "“wrinkled” was #%, against #% expected, χ²(1, N = 100) = #.", 30, 25, 4 / 3
+    )
+    says(found.paragraph, "BF01 = #.", 101 * stats.binom.pmf(70, 100, 0.75))
+    assert "occur in the stated proportions" in found.headline
+
+
 def test_no_cell_is_picked_out_of_a_table_without_an_association():
     even = [[*row[:2], 12 + 9 * (at == 4)] for at, row in enumerate(CELLS[1:])]
     found = run("crosstab", [CELLS[0], *even], **CELL_SLOTS)
@@ -396,6 +457,23 @@ def test_two_rates_give_their_classical_test():
     found = run("ab-test", hits1=12, trials1=40, hits2=21, trials2=38)
     test = stats.chi2_contingency([[12, 28], [21, 17]], correction=False)
     says(found.paragraph, "z = #, p = #.", -(test.statistic**0.5), test.pvalue)
+    says(
+        found.headline,
+        "lower in group 1, # of # (#), than in group 2, # of # (#)",
+        12,
+        40,
+        0.3,
+        21,
+        38,
+        21 / 38,
+    )
+    says(found.paragraph, "BF01 = #.", math.exp(oracles.two_rates_log_bf01(12, 40, 21, 38, 1)))
+    means, gaps = np.linspace(-3, 3, 301)[:, None], np.linspace(-4, 3, 1401)
+    joint = stats.binom.pmf(12, 40, special.expit(means + gaps / 2)) * stats.norm.pdf(gaps)
+    joint *= stats.binom.pmf(21, 38, special.expit(means - gaps / 2)) * stats.norm.pdf(means / 10)
+    below = integrate.cumulative_trapezoid(joint.sum(axis=0), initial=0)
+    ends = np.exp(np.interp([0.5, 0.025, 0.975], below / below[-1], gaps))
+    says(found.paragraph, "OR = #, 95% credible interval [#, #]", *ends)
 
 
 EFFECTS, ERRORS = np.array(

@@ -23,7 +23,7 @@ from regbayes_xl.studies.shared.prior_range import Family, weighed
 from regbayes_xl.studies.shared.scores import Samples, thinning_words
 from regbayes_xl.studies.shared.t_models import TModel
 from regbayes_xl.studies.shared.tested import Method, Size, Tested
-from regbayes_xl.wording import about, as_typed, decimals
+from regbayes_xl.wording import about, as_typed, counted, decimals
 
 LATENT: Final = "latent standardised effect"
 _NOTE: Final = Method(
@@ -82,6 +82,18 @@ def ranks_tested(
         Method(f"the Bayesian {name} test of van Doorn et al. (2020)", references.VAN_DOORN_RANKS),
         [_NOTE],
     )
+
+
+def differences_of_zero(count: int, ranked: int, *, paired: bool) -> tuple[str, str]:
+    """A sentence for the method, and a warning if they are many."""
+    if not count:
+        return "", ""
+    left_out = f"{counted(count, 'score')} at the test value"
+    if paired:
+        left_out = f"{counted(count, 'pair')} with no difference"
+    words = f"The signed ranks leave out {left_out}"
+    warning = f"{words}, so the effect is that of the other {ranked:,}."
+    return f"{words}.", warning if 3 * count >= ranked else ""
 
 
 class Quartiles:

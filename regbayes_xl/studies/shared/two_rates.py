@@ -111,7 +111,7 @@ class TwoRates(ABC):
         )
         relation = by_sign(self.difference, "higher", "lower", "the same")
         joiner = "than" if self.difference else "as"
-        return f"In the sample, {self._subject} was {relation} {first}, {joiner} {second}"
+        return f"{capitalised(self._subject)} was {relation} {first}, {joiner} {second}"
 
     def figure(self) -> Figure:
         (_, lower, upper), title = self._each_rate()
