@@ -99,6 +99,21 @@ def _(rng, effect):
     return [["group", "hits", "trials"], *rows], {}
 
 
+@scenario("ab-test", "Person-time, 40 events expected in each; rate ratio 1.6")
+def _(rng, effect):
+    first, second = rng.poisson([40 * 1.6**effect, 40])
+    return [], {"hits1": first, "exposure1": 1000, "hits2": second, "exposure2": 1000}
+
+
+@scenario("ab-test", "Person-time of 50 + 50 people who differ, 2 events each; rate ratio 1.6")
+def _(rng, effect):
+    years = rng.uniform(0.5, 1.5, (2, 50))
+    events = rng.poisson(years * rng.exponential([[2 * 1.6**effect], [2]], (2, 50)))
+    rows = zip("A" * 50 + "B" * 50, events.flat, years.flat, strict=True)
+    columns = {"column_group": "group", "column_hits": "events", "column_exposure": "years"}
+    return [["group", "events", "years"], *rows], columns
+
+
 @scenario("t-test", "Groups of 50; d = 0.5")
 def _(rng, effect):
     return long_table(rng.normal(0.5 * effect, 1, 50), rng.normal(size=50)), GROUPS
@@ -128,6 +143,29 @@ def _(rng, effect):
         for x in rng.normal(own, 1, 20)
     )
     return [["person", "group", "score"], *rows], GROUPS | {"column_participant": "person"}
+
+
+def rating(scores):
+    return np.clip(np.round(scores + 3), 1, 5)
+
+
+RANKS = GROUPS | {"method": "ranks"}
+
+
+@scenario("t-test", "Ranks: groups of 50 on five points; δ = 0.5")
+def _(rng, effect):
+    return long_table(*rating(rng.normal([[0.5 * effect], [0]], 1, (2, 50)))), RANKS
+
+
+@scenario("t-test", "Ranks: groups of 15 and 90, SDs 1.9 to 1; d = 0.5")
+def _(rng, effect):
+    return long_table(rng.normal(0.6 * effect, 1.9, 15), rng.normal(size=90)), RANKS
+
+
+@scenario("t-test", "Ranks: 30 pairs on five points; δ = 0.5")
+def _(rng, effect):
+    pairs = rating(rng.normal(size=(30, 1)) + rng.normal([0.5 * effect, 0], 0.5**0.5, (30, 2)))
+    return [["first", "second"], *pairs.tolist()], {"method": "ranks", "design": "paired"}
 
 
 @scenario("anova", "3 skewed groups of 30; f = 0.25")
@@ -190,6 +228,24 @@ def _(rng, effect):
     return [["x", "y"], *zip(x, y, strict=True)], {}
 
 
+@scenario("correlation", "Kendall: 60 pairs on five points; ρ = .3")
+def _(rng, effect):
+    x = rng.normal(size=60)
+    pairs = zip(rating(x), rating(0.31 * effect * x + rng.normal(size=60)), strict=True)
+    return [["x", "y"], *pairs], {"method": "kendall"}
+
+
+@scenario(
+    "correlation",
+    "One pair in a matrix of 5 columns, 60 cases; ρ = .3",
+    lambda f: f.collections["log_bf01_pairs"]["a:b"],
+)
+def _(rng, effect):
+    scores = rng.normal(size=(60, 5))
+    scores[:, 1] += 0.31 * effect * scores[:, 0]
+    return [[*"abcde"], *scores.tolist()], {"column_x": "a:e"}
+
+
 def counts(rng, effect, side, size):
     """A square table with Cohen's w = 0.3."""
     shares = 1 + 0.3 * effect * (side * np.eye(side) - 1) / (side - 1) ** 0.5
@@ -210,6 +266,26 @@ def _(rng, effect):
 @scenario("crosstab", "5 × 5, 300 cases; w = 0.3")
 def _(rng, effect):
     return crosstab(counts(rng, effect, 5, 300))
+
+
+def first_cell(found):
+    return next(each for each in found.sections if each.name == "cells").columns[-1].values[0]
+
+
+@scenario("crosstab", "One cell of a 3 × 3 table, 300 cases; w = 0.3", first_cell)
+def _(rng, effect):
+    return crosstab(counts(rng, effect, 3, 300))
+
+
+@scenario("crosstab", "Paired: 100 people, of whom 30% change; odds ratio 2.5")
+def _(rng, effect):
+    gains = 0.3 * 2.5**effect / (1 + 2.5**effect)
+    cells = rng.multinomial(100, [0.4, gains, 0.3 - gains, 0.3])
+    _, columns = crosstab(cells.reshape(2, 2))
+    rows = (
+        [*answers, n] for answers, n in zip(product(("no", "yes"), repeat=2), cells, strict=True)
+    )
+    return [["first", "second", "count"], *rows], columns | {"design": "paired"}
 
 
 @scenario("effect-estimate", "χ² of a 5 × 5 table, 300 cases; w = 0.3")
@@ -248,6 +324,22 @@ def _(rng, effect):
 @scenario("meta-analysis", "12 studies (τ = 0.1), a tenth of the others published; d = 0.3")
 def _(rng, effect):
     return studies(rng, 0.3 * effect, 0.1, 12, 0.1)
+
+
+@scenario(
+    "meta-analysis",
+    "Subgroups: two of 10 studies (τ = 0.2); 0.3 apart",
+    lambda f: f.values["log_bf01_subgroups"],
+)
+def _(rng, effect):
+    means = {"lab": 0.2 + 0.3 * effect, "field": 0.2}
+    rows = (
+        [*row[1:], name]
+        for name, mean in means.items()
+        for row in studies(rng, mean, 0.2, 10, 1)[0][1:]
+    )
+    inputs = {"column_subgroup": "setting", "selection": "no", "doubtful_rows": "keep"}
+    return [["d", "se", "setting"], *rows], inputs
 
 
 @scenario("replication", "A significant original, and twice its size; d = 0.5")
