@@ -110,6 +110,18 @@ def test_a_long_log_is_packed_with_every_trial_in_order():
     assert "in 2,000 trials" in tidy.COUNT_LOG.read(small[:-1]).account.summary
 
 
+def test_many_scores_are_bundled_with_every_digit():
+    scores = np.random.default_rng(1).normal(size=60_000)
+    rows = [['née "a"' if at % 3 else "b, c", score] for at, score in enumerate(scores.tolist())]
+    small = tidy.SCORES.condensed([["group", "score"], *rows])
+    assert len(small) < 70 and max(len(cell or "") for row in small for cell in row) < 32_767
+    data = tidy.SCORES.read(small)
+    assert (data.names, data.first.tolist()) == (("b, c", 'née "a"'), scores[::3].tolist())
+    small[-1][1] = small[-1][1][:-9]
+    with pytest.raises(UserError, match="was changed"):
+        tidy.SCORES.read(small)
+
+
 def spoilt(grid, rng):
     grid = [list(row) for row in grid]
     for _ in range(rng.randint(1, 4)):

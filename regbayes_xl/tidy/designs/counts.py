@@ -77,14 +77,17 @@ def _count_rows(table: Selection) -> CountRows:
 def _take_label(table: Selection) -> None:
     """People come before the study that they were in."""
     people = [at for at in table.usual(PARTICIPANT)[:1] if table.profile(at).repeated]
+    if found := people or table.usual(_STUDY):
+        table.slots[_STUDY.name] = found[:1]
+        return
     words = [at for at in suggested(table, _STUDY) if table.profile(at).kind == "label"]
     words = [
         at
         for at in words
         if not table.profile(at).is_numeric and not table.profile(at).holds_outcomes
     ]
-    if found := people or table.usual(_STUDY) or words:
-        table.slots[_STUDY.name] = found[:1]
+    if words:
+        table.slots[_STUDY.name] = words[:1]
 
 
 def _whose(table: Selection, are_outcomes: bool) -> int | None:

@@ -121,7 +121,9 @@ def _factorial(table: Selection) -> Factorial:
 def _cells(factors: list[Factor], rows: int) -> Index:
     cells = np.zeros(rows, np.intp)
     for each in factors:
-        cells = np.unique(cells * len(each.levels) + each.codes, return_inverse=True)[1]
+        cells = cells * len(each.levels) + each.codes
+        if cells.max() > rows:
+            cells = np.unique(cells, return_inverse=True)[1]
     return cells
 
 

@@ -14,7 +14,7 @@ from regbayes_xl.tidy.slots import values
 from regbayes_xl.tidy.slots.bare_sums import drop_bare_summary
 from regbayes_xl.tidy.slots.checks import warn_of_outlying_trials
 from regbayes_xl.tidy.slots.participant import participant
-from regbayes_xl.tidy.slots.roles import Role
+from regbayes_xl.tidy.slots.roles import PARTICIPANT, Role
 from regbayes_xl.tidy.slots.screens import SCREENS, doubt_screens
 from regbayes_xl.tidy.slots.selection import Selection
 from regbayes_xl.tidy.slots.summary_rows import drop_summaries
@@ -75,6 +75,8 @@ def averaged(
     table: Selection, cells: Index, columns: Sequence[int], found: Sequence[Floats]
 ) -> tuple[Index, list[Floats]]:
     """The first row of each cell, in the table's order, and each column's mean there."""
+    if table.at(PARTICIPANT) is None:
+        return np.arange(len(cells)), list(found)
     _, first, cell_of = np.unique(cells, return_index=True, return_inverse=True)
     if len(first) == len(cells):
         return np.arange(len(cells)), list(found)

@@ -12,7 +12,7 @@ from regbayes.numerics.arrays import Index
 from regbayes_xl.problems import UserError
 from regbayes_xl.tidy.codebook import KINDS, Codebook, Variable
 from regbayes_xl.tidy.reading.column import Column
-from regbayes_xl.tidy.reading.condensing import preamble_of
+from regbayes_xl.tidy.reading.condensing import preamble_of, unbundled
 from regbayes_xl.tidy.reading.layout import Layout, ReadAs, Row, find_layout, is_blank, is_number
 from regbayes_xl.tidy.reading.other_rows import BLANK, other_rows
 from regbayes_xl.tidy.reading.packed_cells import Packing, Part, packing_of
@@ -46,6 +46,7 @@ class DataSet:
         self.notes: list[str] = []
         self.warnings: list[str] = []
         if self.preamble:
+            grid = unbundled(grid, self.preamble)
             layout, codebook = Layout(self.preamble.header, self.preamble.header + 1), Codebook()
         else:
             grid = split_if_lines(grid, read_as)
@@ -57,7 +58,10 @@ class DataSet:
         headers = (
             list(map(text_of, grid[layout.header])) if self.header_row else [""] * len(grid[0])
         )
-        self._keep_data(grid, layout.start, headers, is_prose=read_as.is_datum is not None)
+        self.body = grid[layout.start :]
+        is_whole = self.preamble and self.preamble.is_bundled
+        others = {} if is_whole else other_rows(self.body, headers, is_prose=bool(read_as.is_datum))
+        self._leave_out(others, layout.start)
         self.headings = self._headings(
             headers, grid[layout.header - 1] if layout.header > 0 else []
         )
@@ -71,9 +75,7 @@ class DataSet:
             told = self.warnings if like_data > 1 else self.notes
             told.append(f"Passed over {row_list([at + 1 for at in rows])}: {what}.")
 
-    def _keep_data(self, grid: Grid, start: int, headers: list[str], *, is_prose: bool) -> None:
-        self.body = grid[start:]
-        others = other_rows(self.body, headers, is_prose=is_prose)
+    def _leave_out(self, others: dict[int, str], start: int) -> None:
         self.row_numbers: Index = np.delete(np.arange(len(self.body)), list(others)) + start + 1
         self.left_out: dict[str, list[int]] = {}
         for at, reason in others.items():
@@ -197,5 +199,8 @@ def data_set(grid: Grid, read_as: ReadAs, codebook: Codebook) -> DataSet:
     if found is None:
         found = DataSet(*key)
         if is_small:
+            # A small grid may be a bundle of many rows.
+            while _recent and max(len(found.body), len(_recent[-1][1].body)) > _CACHED_CELLS:
+                _recent.pop()
             _recent.appendleft((key, found))
     return found

@@ -97,6 +97,8 @@ def require_participant(table: Selection) -> None:
 
 def is_within(table: Selection, design: Option, person: Index, levels: Index, at: int) -> bool:
     """Whether the factor in the column `at` is a repeated measure."""
+    if person.max() + 1 == len(person):
+        return False
     size = int(levels.max()) + 1
     in_several = np.bincount(np.unique(person * size + levels) // size) > 1
     count, said = int(in_several.sum()), table.option(design)
