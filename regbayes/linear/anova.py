@@ -127,7 +127,9 @@ class Anova:
         wanted = np.log(np.atleast_1d(columns.prior_widths(widths)))
         ends = [wanted.min(), wanted.max(), log(self.width)]
         middle, half = (max(ends) + min(ends)) / 2, max(np.ptp(ends) / 2, 0.1)
-        nodes = np.exp(middle + half * chebyshev_nodes(4 + 2 * int(np.ceil(half))))
+        is_cheap = all(stratum.orthogonal for stratum in self.strata)
+        degree = (6 if is_cheap else 2) + 2 * int(np.ceil(half))
+        nodes = np.exp(middle + half * chebyshev_nodes(degree))
         rough = marginals(self.strata, self.structure.has, nodes, rough=True).log_bf10
         along = (np.append(wanted, log(self.width)) - middle) / half
         log_bf10 = chebyshev_value(chebyshev_fit(rough)[:, None], along)

@@ -22,7 +22,9 @@ from regbayes.numerics.arrays import Floats, Index, Mask
 _TAIL: Final = 1e-10
 _NEGLIGIBLE: Final = 16  # How far below its peak, in logarithms, an integrand must end.
 _MAX_NODES: Final = 4_000_000
-_BUDGET: Final = 3e9  # Multiplications, for all models together.
+# Multiplications for all the models together, so that a sheet stays live.
+_BUDGET: Final = 8e8
+_BUDGET_FOR_FOUR_FACTORS: Final = 2.2e9
 
 
 class Marginals(NamedTuple):
@@ -35,7 +37,8 @@ def marginals(
 ) -> Marginals:
     """`has` says which terms each model has. The first model is the null."""
     subsets = [_subsets(stratum, has) for stratum in strata]
-    effort = Effort(_BUDGET / sum(len(own) for own, _ in subsets), rough)
+    budget = _BUDGET if strata[0].first_covariate < 15 else _BUDGET_FOR_FOUR_FACTORS
+    effort = Effort(budget / sum(len(own) for own, _ in subsets), rough)
     if len(strata) == 1 and not strata[0].orthogonal:
         log_marginals, errors = _free_variance(strata[0], has, widths, effort)
     else:

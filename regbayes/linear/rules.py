@@ -22,7 +22,9 @@ from regbayes.numerics.distributions import gauss_rule
 COVARIATE_WIDTH: Final = DEFAULT_WIDTHS["regression"]
 # Nodes on each axis of a product rule, by the number of axes.
 _GAUSS_ORDERS: Final = {3: (6, 8, 12), 4: (5, 7, 9), 5: (4, 5, 7)}
+# Unchecked, for a curve. Rules in the shrinkage need fewer nodes than those for several widths.
 _ROUGH_ORDERS: Final = {2: 9, 3: 6, 4: 5}
+_ROUGH_ORDERS_IN_SHRINKAGE: Final = {2: 5, 3: 4, 4: 3}
 _GAUSS_TOLERANCE: Final = 3e-6
 # Korobov lattices: the points, and the multiplier with the least worst-case error in 16 dimensions.
 _LATTICES: Final = ((127, 6), (509, 130), (2039, 288), (8191, 3842))
@@ -233,6 +235,10 @@ class _Profiles:
     def on_grid(self) -> Floats:
         return self.log_densities(self.log_h)
 
+    @cached_property
+    def has_one_prior(self) -> bool:
+        return bool((self.squared_widths == self.squared_widths[0]).all())
+
     @property
     def log_step(self) -> float:
         return float(np.log(self.log_h[1] - self.log_h[0]))
@@ -241,8 +247,9 @@ class _Profiles:
 def _fitted_rule(fit: Fit, profiles: _Profiles, width: float, cases: Cases, effort: Effort) -> Rule:
     """A product of Gauss rules where that settles, and otherwise a lattice."""
     axes = len(profiles.blocks.variances)
-    if effort.rough and axes in _ROUGH_ORDERS:
-        return _gauss(fit, profiles, _ROUGH_ORDERS[axes])
+    orders = _ROUGH_ORDERS_IN_SHRINKAGE if profiles.has_one_prior else _ROUGH_ORDERS
+    if effort.rough and axes in orders:
+        return _gauss(fit, profiles, orders[axes])
     if effort.rough:
         return _lattice(fit, profiles, *_LATTICES[0], shifts=1)
     affordable = effort.budget / (_node_cost(fit) + effort.for_each_node)
@@ -281,7 +288,7 @@ def _gauss(fit: Fit, profiles: _Profiles, order: int) -> Rule:
     mixed = log_sum(profiles.on_grid)
     log_totals = log_sum(mixed.T)[:, None]
     shares = np.exp(mixed - log_totals)
-    if np.ptp(profiles.squared_widths, axis=0).max() == 0:
+    if profiles.has_one_prior:
         # In the shrinkage, the rest of the integrand is nearly a polynomial.
         shrinkages = profiles.blocks.variances / (
             profiles.blocks.variances + np.exp(profiles.log_h)
