@@ -52,9 +52,7 @@ def cells_of(design: Design) -> Cells:
     if repeats > 1:
         centred = scores - scores.mean(axis=1, keepdims=True)
         margins = summarised(centred.ravel(), cells).margins * np.sqrt(repeats / (repeats - 1))
-    adjusted = groups.means
-    if design.covariate_names:
-        adjusted = summarised((scores - _from_covariates(design)[:, None]).ravel(), cells).means
+    adjusted = summarised(without_covariates(design).ravel(), cells).means
     return Cells(cells, groups, margins, adjusted)
 
 
@@ -63,10 +61,14 @@ def within_groups(columns: Floats, groups: Index) -> Floats:
     return np.column_stack([x - summarised(x, groups).means[groups] for x in columns.T])
 
 
-def _from_covariates(design: Design) -> Floats:
+def without_covariates(design: Design) -> Floats:
+    """The scores, as they would be at the covariates' means."""
+    if not design.covariate_names:
+        return design.scores
     standard = (design.covariates - design.covariates.mean(axis=0)) / design.covariates.std(axis=0)
     centred = within_groups(np.column_stack([standard, design.scores.mean(axis=1)]), design.groups)
-    return np.asarray(standard @ np.linalg.lstsq(centred[:, :-1], centred[:, -1])[0])
+    slopes = np.linalg.lstsq(centred[:, :-1], centred[:, -1:])[0]
+    return np.asarray(design.scores - standard @ slopes)
 
 
 def level_means(design: Design, cell_means: Floats, factor: int) -> Floats:

@@ -19,6 +19,7 @@ from regbayes.linear.averaging import Coefficient, averaged
 from regbayes.linear.classical import FTest
 from regbayes.linear.columns import Categories, Labels
 from regbayes.linear.grids import log_prior, log_product, log_sum, log_width_priors, variance_grid
+from regbayes.linear.spread import Inflation, of_columns
 from regbayes.linear.subsets import Subsets, all_subsets
 from regbayes.linear.terms import Sides, log_bf01_terms, sides
 from regbayes.numerics.arrays import Floats, Mask
@@ -186,6 +187,12 @@ class Regression:
         inflations = iter(self._subsets.variances[-1].tolist())
         own = {block.name: [next(inflations) for _ in block.labels] for block in self.blocks}
         return {name: 1 - 1 / each[0] if len(each) == 1 else 0.0 for name, each in own.items()}
+
+    def inflations(self) -> list[Inflation]:
+        """Of each predictor's F by an unequal spread, and last of `full_test`."""
+        owners = [block.name for block in self.blocks for _ in block.labels]
+        sets = [np.array([name == term for name in owners]) for term in self.terms]
+        return of_columns(self._matrix[:, :-1], self._matrix[:, -1], [*sets, np.any(sets, axis=0)])
 
     @property
     def full_test(self) -> FTest:

@@ -29,6 +29,8 @@ _GAUSS_TOLERANCE: Final = 3e-6
 # Korobov lattices: the points, and the multiplier with the least worst-case error in 16 dimensions.
 _LATTICES: Final = ((127, 6), (509, 130), (2039, 288), (8191, 3842))
 _LATTICE_TOLERANCE: Final = 1e-3
+# Beyond the likely cases a lattice is thin, which its shifts do not show. This was measured.
+_UNSEEN_ERROR: Final = 2e-3
 _SHIFTS: Final = 4
 _TEMPERING: Final = 0.9
 
@@ -253,7 +255,7 @@ def _fitted_rule(fit: Fit, profiles: _Profiles, width: float, cases: Cases, effo
     if effort.rough:
         return _lattice(fit, profiles, *_LATTICES[0], shifts=1)
     affordable = effort.budget / (_node_cost(fit) + effort.for_each_node)
-    candidates = []
+    candidates, bias = [], 0.0
 
     def log_terms(rule: Rule) -> Floats:
         return rule.log_terms(fit.df, np.array([width]), cases)
@@ -281,7 +283,8 @@ def _fitted_rule(fit: Fit, profiles: _Profiles, width: float, cases: Cases, effo
         # Three standard errors.
         error = 3 * log_totals.std(axis=0, ddof=1).max() / np.sqrt(_SHIFTS)
         candidates.append(rule._replace(error=float(error)))
-    return candidates[-1]
+        bias = _UNSEEN_ERROR if len(cases.extras) > 1 else 0
+    return candidates[-1]._replace(error=candidates[-1].error + bias)
 
 
 def _gauss(fit: Fit, profiles: _Profiles, order: int) -> Rule:

@@ -124,6 +124,13 @@ def _coding_of(design: Design, *, within: bool) -> tuple[Floats, Index]:
     return coding(shape_of([design.factors[at] for at in positions]), tuple(positions))
 
 
+def within_contrasts(design: Design) -> list[Floats]:
+    """For each stratum, what turns a participant's cells into its columns."""
+    within, masks = _coding_of(design, within=True)
+    basis = within / np.linalg.norm(within, axis=0)
+    return [basis[:, masks == mask] for mask in sorted(set(masks.tolist()))]
+
+
 def strata_of(design: Design, *, random_slopes: bool) -> list[Stratum]:
     """The participants' means come first, and the highest within term last."""
     between, between_masks = _coding_of(design, within=False)

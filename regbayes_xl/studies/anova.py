@@ -10,6 +10,7 @@ from regbayes_xl.studies.frame.study import Example, Group, Study
 from regbayes_xl.studies.linear.factorial import Described
 from regbayes_xl.studies.linear.follow_ups import ORDER
 from regbayes_xl.studies.linear.one_way import one_way
+from regbayes_xl.studies.linear.spread import VARIANCES
 from regbayes_xl.studies.shared.settings import READING
 from regbayes_xl.studies.shared.variance import ANOVA
 
@@ -52,7 +53,7 @@ STUDY = Study(
     [
         Group("The effect that you would expect", [WIDTH, ORDER]),
         READING,
-        Group("With several repeated measures", [SLOPES]),
+        Group("The model", [VARIANCES, SLOPES]),
     ],
     analyse,
     Example(

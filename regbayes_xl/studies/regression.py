@@ -11,6 +11,7 @@ from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import POSITIVE, Input
 from regbayes_xl.studies.frame.study import Example, Group, Study
 from regbayes_xl.studies.linear.predictors import Described
+from regbayes_xl.studies.linear.spread import VARIANCES
 from regbayes_xl.studies.shared.settings import READING
 from regbayes_xl.studies.shared.variance import REGRESSION
 
@@ -64,7 +65,7 @@ STUDY = Study(
     "Several predictors: which ones matter?",
     "An outcome and up to 15 predictors, a row for each case",
     "Bayesian regression: each predictor's evidence, and averaged coefficients",
-    [Group("The effect that you would expect", [WIDTH]), READING],
+    [Group("The effect that you would expect", [WIDTH]), READING, Group("The model", [VARIANCES])],
     analyse,
     Example(
         "made-up exam marks of 36 students.",

@@ -11,6 +11,7 @@ import pytest
 from scipy import stats
 
 import regbayes
+from regbayes.linear.spread import of_terms
 from regbayes_xl.problems import UserError
 from regbayes_xl.studies import STUDIES, evaluate, run
 from regbayes_xl.studies.frame.findings import Table
@@ -348,3 +349,32 @@ def test_predictors_that_nearly_copy_each_other_bring_a_warning():
     data = rows(y=x + rng.normal(size=50), left=x, right=x + rng.normal(0, 0.1, 50))
     found = run("regression", data, column_y="y", column_x=["left", "right"])
     assert any("over 90% of left and right" in each for each in found.warnings)
+
+
+def test_support_that_an_unequal_spread_gave_is_asked_about():
+    summaries = [["Group", "n", "Mean", "SD"], ["a", 10, 1.3, 3], ["b", 60, 0, 1], ["c", 60, 0, 1]]
+    # Brown and Forsythe's F divides by this in place of the pooled variance.
+    ratio = (9 * 120 / 130 + 2 * 70 / 130) / 2 / ((9 * 9 + 118) / 127)
+    with pytest.raises(UserError, match=rf"F up to {ratio:.2g} times too large.*t-test"):
+        run("anova", summaries)
+    found = run("anova", summaries, variances="equal")
+    expected = regbayes.bayes_factor_anova([10, 60, 60], [1.3, 0, 0], [3, 1, 1]).log_bf01
+    assert found.values["log_bf01"] == pytest.approx(expected)
+    assert "rests on equal variances" in found.warnings[0]
+    summaries[1][2] = 5
+    assert run("anova", summaries).values["log_bf01"] < -10
+
+
+def test_an_unequal_spread_inflates_f_as_the_sandwich_variance_says():
+    rng = np.random.default_rng(1)
+    one, two = np.repeat([(0, 0), (0, 1), (1, 0), (1, 1)], [10, 30, 30, 50], axis=0).T
+    y = rng.normal(size=120) * np.where(one + two, 1, 3)
+    x = np.column_stack([np.ones(120), one - 0.5, two - 0.5, (one - 0.5) * (two - 0.5)])
+    solver = np.linalg.pinv(x)
+    squares = (y - x @ solver @ y) ** 2
+    robust = solver[3] ** 2 @ (squares / (1 - np.diag(x @ solver)))
+    ratio = robust / (solver[3] @ solver[3] * squares.sum() / 116)
+    found = regbayes.factorial_anova(y, {"one": one, "two": two})
+    assert of_terms(found.design, found.strata)[2].ratio == pytest.approx(ratio)
+    found = regbayes.multiple_regression(y, dict(zip("abc", x.T[1:], strict=True)))
+    assert found.inflations()[2].ratio == pytest.approx(ratio, rel=0.1)

@@ -15,6 +15,7 @@ from regbayes.linear.design import Factor
 from regbayes.linear.follow_ups import SimpleEffect, order_of, pairs_of, simple_effects
 from regbayes.linear.grids import log_sum
 from regbayes.linear.means import cells_of, level_means
+from regbayes.linear.spread import Inflation, of_terms
 from regbayes_xl import tidy
 from regbayes_xl.studies.frame.figures import Figure
 from regbayes_xl.studies.frame.findings import (
@@ -48,6 +49,7 @@ from regbayes_xl.studies.linear.prior_chart import (
     prior_sentences,
     prior_warning,
 )
+from regbayes_xl.studies.linear.spread import IN_GROUPS, spread_warning
 from regbayes_xl.studies.linear.terms import Term, factor_column
 from regbayes_xl.studies.shared import references
 from regbayes_xl.studies.shared.answer import Answer, Claims, Hypotheses, Shown, p_fact
@@ -79,6 +81,7 @@ class Described:
             self._term(parts, log_bf01, found.f_tests[key], given[PRIOR_PROB])
             for parts, (key, log_bf01) in zip(self.parts, found.log_bf01_terms.items(), strict=True)
         ]
+        self._spread_warning = spread_warning(given, self.terms, self._inflations, IN_GROUPS)
         self.highest: int = 2 ** len(self.factors) - 2
         self.sizes = [Interval.of(each, bounded=True) for each in found.effect_sizes().values()]
         self.ranges = prior_ranges(self.terms, found.width, found.curve)
@@ -102,6 +105,28 @@ class Described:
         hypotheses = Hypotheses("no effect", "an effect", claims=claims)
         answer = Answer(log_bf01, hypotheses, Side.TWO, Side.TWO, self.shown, before)
         return Term(label, phrase, answer, test)
+
+    def _inflations(self) -> list[Inflation]:
+        found = of_terms(self.design, self.found.strata)
+        return [found.get(at, Inflation()) for at in range(len(self.terms))]
+
+    @property
+    def _sphericity_warning(self) -> str:
+        """The classical test has a correction for it, but the Bayes factor has none."""
+        doubtful = [
+            term
+            for term in self.terms
+            if term.verdict < 0
+            and Inflation(1 / term.test.epsilon).overturns(term.answer.log_bf01, term.test)
+        ]
+        if not doubtful:
+            return ""
+        least = min(term.test.epsilon for term in doubtful)
+        return (
+            f"The Bayes factor for {listed([term.phrase for term in doubtful])} assumes sphericity,"
+            f" which is doubtful (ε = {about(least, 2)}), so it may overstate the evidence. The"
+            " corrected F test and the tests of pairs do not assume it."
+        )
 
     def _ordered(self, given: Given) -> Ordered | None:
         if not (predicted := prediction(given, self.factors)):
@@ -402,6 +427,8 @@ class Described:
         samples = self.samples
         cells = [f"The cell {quoted(name)}" for name in samples.names]
         return [
+            self._spread_warning,
+            self._sphericity_warning,
             self._left_out,
             terms.error_warning(self.terms, list(self.found.errors.values())),
             "" if self.design.within else samples.variance_warning("ANOVA"),

@@ -7,8 +7,10 @@ from typing import Final
 import numpy as np
 
 import regbayes
+from regbayes.linear.classical import FTest
 from regbayes.linear.follow_ups import order_of_groups, pairs_of_groups
 from regbayes.linear.means import Groups, summarised
+from regbayes.linear.spread import of_groups
 from regbayes.numerics.arrays import Floats, Index
 from regbayes_xl import tidy
 from regbayes_xl.problems import UserError
@@ -18,6 +20,8 @@ from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.linear.follow_ups import Ordered, compared, order_values, prediction
 from regbayes_xl.studies.linear.means_figure import Plotted, means_figure
 from regbayes_xl.studies.linear.prior_chart import prior_figure
+from regbayes_xl.studies.linear.spread import IN_GROUPS, spread_warning
+from regbayes_xl.studies.linear.terms import Term
 from regbayes_xl.studies.shared.answer import Claims
 from regbayes_xl.studies.shared.naming import level_names, levels_together, named
 from regbayes_xl.studies.shared.scores import Samples, outlier_warning
@@ -86,6 +90,10 @@ def one_way(given: Given, data: tidy.Factorial, width: float) -> Findings:
     evidence = partial(regbayes.bayes_factor_anova, *groups)
     tested = f_tested(given, (f, effect_df, error_df), design, width, evidence)
     answer = tested.priors.answer
+    term = Term(factor.name, "a difference", answer, FTest(f, int(effect_df), int(error_df)))
+    spread = spread_warning(
+        given, [term], lambda: [of_groups(groups, scores - means[codes])], IN_GROUPS
+    )
 
     pairs = compared(
         [factor],
@@ -122,12 +130,12 @@ def one_way(given: Given, data: tidy.Factorial, width: float) -> Findings:
             samples.table("Results"),
             *pairs.sections,
         ],
-        warnings=[samples.variance_warning("ANOVA"), outliers],
+        warnings=[spread, samples.variance_warning("ANOVA"), outliers],
         values=values,
     )
 
     def stored_figures() -> list[Figure]:
-        return [tested.priors.figure(), samples.figure(FORMAT_2_LABELS)]
+        return [tested.priors.figure(), samples.figure(FORMAT_2_LABELS, data.outcome, factor.name)]
 
     order = f" {ordered.sentence}" if ordered else ""
     return replace(

@@ -24,6 +24,7 @@ from regbayes_xl.studies.frame.findings import (
 )
 from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.linear import prior_chart, terms
+from regbayes_xl.studies.linear.spread import IN_REGRESSION, spread_warning
 from regbayes_xl.studies.linear.terms import Term, factor_column
 from regbayes_xl.studies.shared import references
 from regbayes_xl.studies.shared.answer import Answer, Claims, Hypotheses, Shown, p_fact
@@ -73,6 +74,10 @@ class Described:
             them = f"of the {count} predictors"
             answer = self._answer(found.log_bf01, f"any {them}", f"at least one {them}")
             self.overall = Term("Any predictor", "any predictor", answer, found.full_test)
+        tested = [*self.terms, self.overall] if count > 1 else self.terms
+        self._spread_warning = spread_warning(
+            given, tested, lambda: found.inflations()[: len(tested)], IN_REGRESSION
+        )
         *self.ranges, self.overall_range = prior_chart.prior_ranges(
             [*self.terms, self.overall], found.width, lambda w: found.curve(w, overall=_OVERALL)
         )
@@ -340,6 +345,7 @@ class Described:
             "p_value": math.exp(test.log_p),
         }
         warnings = [
+            self._spread_warning,
             self._overlap_warning,
             outlier_warning(["The plot of residuals"], [residuals], "regression"),
             prior_chart.prior_warning(self.terms, self.ranges),

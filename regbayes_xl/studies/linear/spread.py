@@ -1,0 +1,54 @@
+"""Stops an analysis whose support for a term comes from an unequal spread."""
+
+from collections.abc import Callable, Sequence
+from typing import Final
+
+from regbayes.linear.spread import Inflation
+from regbayes_xl.studies.frame.given import Given
+from regbayes_xl.studies.frame.inputs import choice
+from regbayes_xl.studies.linear.terms import Term
+from regbayes_xl.tidy import Answer, Question
+from regbayes_xl.wording import about, listed
+
+VARIANCES: Final = choice(
+    "variances", "Variances", "equal: go on, even if they mislead.", ("checked", "equal")
+)
+IN_GROUPS: Final = (
+    "the smaller groups vary more than the larger",
+    "Compare two groups at a time in the t-test template, which allows for that, or analyse the"
+    " scores' logarithms.",
+)
+IN_REGRESSION: Final = (
+    "the residuals are larger where a predictor is extreme",
+    "Try the logarithm of the outcome or predictor, or Kendall's τ in the correlation template.",
+)
+
+
+def spread_warning(
+    given: Given,
+    terms: Sequence[Term],
+    inflations: Callable[[], Sequence[Inflation]],
+    words: tuple[str, str],
+) -> str:
+    """Raises a Question unless the user has said to go on."""
+    goes_on = given[VARIANCES] == "equal"
+    if not any(term.verdict < 0 for term in terms):
+        return ""
+    doubtful = [
+        (term.phrase, inflation.ratio)
+        for term, inflation in zip(terms, inflations(), strict=True)
+        if inflation.overturns(term.answer.log_bf01, term.test)
+    ]
+    if not doubtful:
+        return ""
+    phrases, ratios = zip(*doubtful, strict=True)
+    cause, advice = words
+    problem = (
+        f"The evidence for {listed(list(phrases))} rests on equal variances, but {cause}. That"
+        f" makes F up to {about(max(ratios), 2)} times too large, and the evidence would otherwise"
+        " fall short of about 3 to 1."
+    )
+    if goes_on:
+        return problem
+    meaning = "assume equal variances, and get the usual answer with this warning"
+    raise Question(f"{problem} {advice}", [Answer("set", VARIANCES.name, "equal", meaning)])
