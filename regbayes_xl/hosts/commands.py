@@ -16,6 +16,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Final, TypeVar
 
+from regbayes_xl.actions.choosing import Replies
+from regbayes_xl.formulas import FORMULAS
 from regbayes_xl.hosts.answers import LISTENER
 from regbayes_xl.problems import UserError
 from regbayes_xl.values import Grid
@@ -134,6 +136,33 @@ def export_draft(draft: str, target: str, replace: bool, sheets: str) -> str:
             source, Path(target), force=replace, sheets=sheets.split("?") if sheets else ()
         )
     return "\n\n".join([f"Exported to {target}.", *notes])
+
+
+@command
+def export_figures(draft: str, folder: str, replies: str) -> str:
+    """The spreadsheet discards the draft, since it must outlast the choices."""
+    from regbayes_xl.actions.export import export, figure_titles
+
+    chosen, place = Replies(replies), Path(folder)
+    if not (titles := figure_titles(Path(draft))):
+        raise UserError("This workbook's report has no figures.")
+    number = chosen.one("Which figure?", ["All of them", *titles]) or None
+    replace = any(place.glob(f"figure-{number or '*'}.*"))
+    if replace and chosen.one(f"{folder} already holds figures.", ["Replace them", "Keep them"]):
+        return "Nothing was exported."
+    notes = export(Path(draft), None, force=replace, figures=place, only_figure=number)
+    return "\n\n".join([f"Exported to {folder}, as SVG and PNG.", *notes])
+
+
+@command
+def formula_to_insert(replies: str) -> str:
+    """Its arguments' names are in quotes, so that none is taken for a cell or a user's own name."""
+    formulas = sorted(FORMULAS.values(), key=lambda formula: formula.name)
+    labels = [f"{each.name}: {each.summary}" for each in formulas]
+    prompt = "Choose a formula, and replace each argument's name. Help lists the optional ones."
+    formula = formulas[Replies(replies).one(prompt, labels)]
+    names = (f'"{each.name}"' for each in formula.arguments if not each.optional)
+    return f"={formula.name}({';'.join(names)})"
 
 
 @contextmanager

@@ -10,6 +10,7 @@ class Item(NamedTuple):
     tip: str
     office_icon: str = ""
     lists_templates: bool = False
+    for_excel: bool = True
 
 
 ITEMS: Final = (
@@ -46,6 +47,14 @@ ITEMS: Final = (
         "FileSaveAs",
     ),
     Item(
+        "figures",
+        "Export figures",
+        "Write one figure, or all, as SVG and PNG.",
+        "PictureInsertFromFile",
+    ),
+    # Excel lists the formulas under its own Insert Function.
+    Item("formula", "Insert formula", "Put a formula into the selected cell.", for_excel=False),
+    Item(
         "explain",
         "Explain error",
         "Say why the selected cell shows an error, and how to mend it.",
@@ -57,7 +66,7 @@ ITEMS: Final = (
         "Tie this workbook's regbayes formulas to the add-in here, and its analyses to their data.",
         "Refresh",
     ),
-    Item("help", "Help", "Open a workbook that describes every formula.", "Help"),
+    Item("help", "Help", "Find the analysis or the formula for a task.", "Help"),
 )
 
 

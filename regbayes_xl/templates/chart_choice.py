@@ -10,8 +10,8 @@ from regbayes_xl.studies.frame.study import LISTS
 from regbayes_xl.studies.sheet.charts import FULL, PREVIEW, family, has_points, is_label
 
 _MOST_POINTS: Final = 1000
-_PREVIEW_LABELS: Final = 16
-_PREVIEW_MARGINS: Final = (170, 16)
+_PREVIEW_LABELS: Final = 14
+_PREVIEW_MARGINS: Final = (150, 16)
 
 
 class Chart(NamedTuple):

@@ -93,7 +93,7 @@ def _settings(sheet: Sheet, fetcher: Fetcher, settings: list[list[str]]) -> None
     for row, (label, value) in enumerate(settings, _TOP):
         sheet.put(sheet.area(row, _LEFT), label, styles.PLAIN)
         sheet.put(sheet.area(row, _LEFT + 1, 1, 2), value or None, styles.INPUT_TEXT)
-        sheet.put(sheet.area(row, _LEFT + 3), _HINTS.get(label), styles.HINT)
+        sheet.put(sheet.area(row, _LEFT + 3), _HINTS.get(label), styles.WIDE_HINT)
     participant = sheet.area(_TOP, _LEFT + 1)
     sheet.offer(participant, fetcher.choices("choices.participants", MOST_HEADERS))
     sheet.define("participant", participant)
@@ -113,7 +113,7 @@ def _variables(sheet: Sheet, fetcher: Fetcher, rows: list[list[str]], top: int) 
         sheet.put(sheet.area(top - 2, _LEFT + at), example or None, styles.HINT)
         sheet.put(sheet.area(top - 1, _LEFT + at), header, styles.HEADER)
         for row, cells_of_row in enumerate(rows, top):
-            sheet.put(sheet.area(row, _LEFT + at), cells_of_row[at] or None, styles.INPUT_TEXT)
+            sheet.put(sheet.area(row, _LEFT + at), cells_of_row[at] or None, styles.STATEMENT)
     sheet.offer(sheet.area(top, _LEFT, len(rows)), fetcher.choices("choices.headers", MOST_HEADERS))
     sheet.offer(sheet.area(top, _LEFT + 1, len(rows)), tidy.KINDS)
     flagged = f'=LEFT($D{top},1)="{FLAG[0]}"'

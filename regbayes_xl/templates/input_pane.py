@@ -1,6 +1,6 @@
 """The left of an analysis's page: its columns, then its settings, then those that few need."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, Final
 
 from regbayes_xl.studies import Outcome, Study
@@ -19,24 +19,32 @@ PARTICIPANT: Final = "column_participant"
 MOST_HEADERS: Final = 200
 _LABEL, _CELL, _IN_USE, _HINT = 1, 2, 3, 4
 _COLUMNS_IN_A_STACK, _FILTERS_IN_A_STACK = 3, 2
-_ABOUT_THE_DESIGN: Final = ("design", "within")
-_ADVICE_ROWS: Final = 3
+_ABOUT_THE_DESIGN: Final = ("design", "within", "holds", "measure")
+_LEADING_SLOTS, _ADVICE_ROWS = 3, 3
 
 
-def page_groups(study: Study) -> Iterator[Group]:
+def _page_groups(study: Study, in_use: Collection[str]) -> Iterator[Group]:
     slots = [entry for entry in study.column_inputs.values() if entry.name != PARTICIPANT]
+    rare = [entry for entry in slots[_LEADING_SLOTS:] if entry.name not in in_use]
+    rare = rare if len(rare) > 1 else []
     design = [entry for entry in study.option_inputs if entry.name in _ABOUT_THE_DESIGN]
     others = [entry for entry in study.option_inputs if entry.name not in _ABOUT_THE_DESIGN]
     if study.shape:
-        yield Group("Your columns", [*slots, *design])
+        yield Group("Your columns", [*(entry for entry in slots if entry not in rare), *design])
     yield from study.groups
     if study.shape:
-        yield Group("Rows to keep, and how to read them", [WHERE, *others])
+        yield Group("Rows to keep", [WHERE])
+        yield Group("For other kinds of table", [*rare, *others])
 
 
 class InputPane:
-    def __init__(self, sheet: Sheet, fetcher: Fetcher, outcome: Outcome) -> None:
+    """The columns that the outcome or the worked `example` uses are among the first."""
+
+    def __init__(self, sheet: Sheet, fetcher: Fetcher, outcome: Outcome, example: Outcome) -> None:
         self._sheet, self._fetcher, self._outcome = sheet, fetcher, outcome
+        in_use = {*outcome.typed, *outcome.given.used, *example.given.used}
+        self._groups = list(_page_groups(outcome.study, in_use))
+        self._has_told_of_lists = False
 
     def ask(self, area: Area, entry: Input[Any], style: Options, blank: Cell = None) -> None:
         """An input's cell, or its column of cells if it is a list."""
@@ -54,10 +62,10 @@ class InputPane:
         """Gives the first row that is still free. Groups stand apart if `rows` leave room."""
         sheet, study, row = self._sheet, self._outcome.study, top
         own = {entry.name for group in study.groups for entry in group.inputs}
-        groups = list(page_groups(study))
-        needed = sum(1 + sum(map(self._height, group.inputs)) for group in groups)
-        gap = 1 if needed + len(groups) - 1 <= rows else 0
-        for group in groups:
+        leading = self._groups[: -1 if study.shape else None]
+        needed = sum(2 + sum(map(self._height, group.inputs)) for group in leading)
+        gap = 1 if needed - 1 <= rows else 0
+        for group in self._groups:
             has_values = any(entry.name in own for entry in group.inputs)
             short = has_values and boxes.GROUP_HEADING.holds(group.heading)
             sheet.put(sheet.area(row, _LABEL, 1, 2 if short else 4), group.heading, styles.HEADING)
@@ -105,8 +113,9 @@ class InputPane:
         sheet.put(sheet.area(row, _IN_USE), note.shown(), styles.WIDE_HINT)
         if entry in self._outcome.study.column_inputs.values():
             sheet.offer(cells, self._fetcher.choices("choices.headers", MOST_HEADERS))
-            if rows > 1:
-                more = "A cell also takes: age, sex or q1:q20."
+            if rows > 1 and not self._has_told_of_lists:
+                self._has_told_of_lists = True
+                more = "One column in a cell, or several: age, sex or q1:q20"
                 sheet.put(sheet.area(row + 1, _IN_USE), more, styles.WIDE_HINT)
         else:
             tip = "" if boxes.WIDE_HINT.holds(entry.hint) else entry.hint

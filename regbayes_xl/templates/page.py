@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Final
 
-from regbayes_xl.studies import STUDIES, Findings, Outcome, evaluate
+from regbayes_xl.studies import STUDIES, Outcome, evaluate
 from regbayes_xl.studies.frame.cells import Cells, NamedCells, prefix_of
 from regbayes_xl.studies.frame.findings import Call, Facts, Headline
 from regbayes_xl.studies.frame.running import HIDDEN_ROWS
@@ -31,7 +31,8 @@ _WIDTH: Final = len(boxes.PAGE)
 # The first column, and the number of columns.
 _LEFT, _RIGHT, _CHARTS = (1, 4), (6, _WIDTH - 5), (8, _WIDTH - 7)
 _STUB: Final = _RIGHT[0]
-_NUMBERS, _WARNING_ROWS, _CHART_ROWS, _TEXT_ROWS = 8, 12, 14, 9
+_NUMBERS, _WARNING_ROWS, _CHART_ROWS, _TEXT_ROWS = 8, 11, 14, 7
+_LONE_CHART_ROWS: Final = 22
 _LABEL_PIXELS, _AXIS_ROWS = 13, 6
 _FLOW_ROWS, _FLOW_ROWS_WITH_A_TABLE = 120, 420
 # A print area cannot follow the data, and a longer one would print empty pages.
@@ -41,12 +42,11 @@ _PRINTED_PIXELS: Final = 1.28 * sum(boxes.PAGE)
 
 
 @cache
-def _examples(name: str) -> list[Findings]:
+def _examples(name: str) -> list[Outcome]:
     study, found = STUDIES[name], []
     for inputs, table in [({}, ()), *study.example.variants]:
-        findings = evaluate(study, inputs, as_grid(table)).findings
-        assert findings, "A worked example always has an answer."
-        found.append(findings)
+        found.append(evaluate(study, inputs, as_grid(table)))
+        assert found[-1].findings, "A worked example always has an answer."
     return found
 
 
@@ -64,10 +64,12 @@ class _Page:
     def __init__(self, name: str, outcome: Outcome, cells: Cells) -> None:
         study = outcome.study
         self.sheet = sheet = Sheet(name, boxes.PAGE)
-        self._study, self._row, self._page_top = study, _TOP, 1
+        self._study, self._free = study, {_LEFT: _TOP, _RIGHT: _TOP}
+        self._blocks: list[range] = []
         self._fetcher = Fetcher(sheet, cells, reads_data=bool(study.shape))
-        self._inputs = InputPane(sheet, self._fetcher, outcome)
-        self._known = [each for each in (outcome.findings, *_examples(study.name)) if each]
+        examples = _examples(study.name)
+        self._inputs = InputPane(sheet, self._fetcher, outcome, examples[0])
+        self._known = [each.findings for each in (outcome, *examples) if each.findings]
         charts = choose_charts(self._known)
 
         self._masthead()
@@ -75,8 +77,11 @@ class _Page:
         self._for_a_paper()
         self._further(charts.further)
         if study.lists.inputs:
-            bottoms = [self._chart(each, self._row, _RIGHT) for each in charts.beside_lists]
-            self._end_band(self._inputs.lists(self._row), *bottoms)
+            self._free = dict.fromkeys(self._free, max(self._free.values()))
+            self._took(_LEFT, self._inputs.lists(self._free[_LEFT]))
+            for chart in charts.beside_lists:
+                self._took(_RIGHT, self._chart(chart, self._free[_RIGHT], _RIGHT))
+        sheet.page_breaks = self._page_breaks()
         self._flow()
         self._name_values()
         if study.shape:
@@ -92,12 +97,19 @@ class _Page:
     def _area(self, top: int, place: tuple[int, int], rows: int = 1) -> Area:
         return self.sheet.area(top, place[0], rows, place[1])
 
-    def _end_band(self, *bottoms: int) -> None:
-        """Go on below everything so far. A band is never split between printed pages."""
-        top, self._row = self._row, max(bottoms) + 1
-        if (self._row - self._page_top + _TOP) * ROW_PIXELS > _PRINTED_PIXELS and top > _TOP:
-            self._page_top = top
-            self.sheet.page_breaks.append(top - 1)
+    def _page_breaks(self) -> list[int]:
+        """Above the flow, printed pages end between blocks, where both sides allow it."""
+        breaks, rows = [0], int(_PRINTED_PIXELS // ROW_PIXELS) - _TOP
+        while breaks[-1] + rows < max(self._free.values()):
+            ends = range(breaks[-1] + rows, breaks[-1], -1)
+            clear = (end for end in ends if not any(end in block for block in self._blocks))
+            breaks.append(next(clear, ends[0]))
+        return breaks[1:]
+
+    def _took(self, place: tuple[int, int], below: int) -> None:
+        """The page's two sides fill downward, each at its own pace."""
+        self._blocks.append(range(self._free[place], below - 1))
+        self._free[place] = below + 1
 
     def _masthead(self) -> None:
         sheet, fetcher, whole = self.sheet, self._fetcher, (1, _WIDTH)
@@ -120,8 +132,9 @@ class _Page:
     def _first_screen(self, charts: list[Chart]) -> None:
         row = _TOP
         for chart in charts:
-            row = self._chart(chart, row, _CHARTS)
-        self._end_band(row, self._inputs.groups(_TOP, 2 * (_CHART_ROWS + 1)), self._numbers())
+            row = self._chart(chart, row, _CHARTS, _CHART_ROWS if charts[1:] else _LONE_CHART_ROWS)
+        self._took(_RIGHT, max(row, self._numbers()))
+        self._took(_LEFT, self._inputs.groups(_TOP, 2 * (_CHART_ROWS + 1)))
 
     def _numbers(self) -> int:
         sheet, fetcher, place = self.sheet, self._fetcher, (_STUB, 2)
@@ -139,7 +152,7 @@ class _Page:
             look = styles.MAIN_VALUE if at < len(mains) else styles.NUMBER_VALUE
             sheet.put(sheet.area(row, _STUB + 1), value, look)
             sheet.put(self._area(row + 1, place), note, styles.NUMBER_NOTE)
-        area = self._area(_TOP + 1 + 2 * _NUMBERS, place, _WARNING_ROWS)
+        area = self._area(_TOP + 2 + 2 * _NUMBERS, place, _WARNING_ROWS)
         sheet.put(area, fetcher.text("page.warnings", boxes.WARNINGS), styles.WARNINGS)
         sheet.define("warnings", top_left(area))
         return area.bottom + 1
@@ -173,37 +186,32 @@ class _Page:
         return f"1/{arguments}" if call.function == "1/" else f"{call.function}({arguments})"
 
     def _for_a_paper(self) -> None:
-        sheet, fetcher, row = self.sheet, self._fetcher, self._row
-        for name, place, box in (
-            ("paragraph", _LEFT, boxes.PAPER),
-            ("method", _RIGHT, boxes.METHOD),
-        ):
-            title = fetcher.fetch(f"page.{name}.title").shown()
-            sheet.put(self._area(row, place), title, styles.HEADING)
-            area = self._area(row + 1, place, _TEXT_ROWS)
-            sheet.put(area, fetcher.text(f"page.{name}", box), styles.PARAGRAPH)
-            sheet.define("method_text" if name == "method" else name, top_left(area))
-        self._end_band(row + _TEXT_ROWS)
+        sheet, fetcher = self.sheet, self._fetcher
+        for name, key in (("paragraph", "paragraph"), ("method_text", "method")):
+            row, title = self._free[_RIGHT], fetcher.fetch(f"page.{key}.title").shown()
+            sheet.put(self._area(row, _RIGHT), title, styles.HEADING)
+            area = self._area(row + 1, _RIGHT, _TEXT_ROWS)
+            sheet.put(area, fetcher.text(f"page.{key}", boxes.PAPER), styles.PARAGRAPH)
+            sheet.define(name, top_left(area))
+            self._took(_RIGHT, area.bottom)
 
     def _further(self, charts: list[Chart]) -> None:
-        small = [chart for chart in charts if not chart.figure.tall]
-        for tall in (chart for chart in charts if chart.figure.tall):
-            left, right = self._row, self._chart(tall, self._row, _RIGHT)
-            while small and left + _CHART_ROWS < right:
-                left = self._chart(small.pop(0), left, _LEFT)
-            self._end_band(left, right)
-        for at in range(0, len(small), 2):
-            pair = zip(small[at : at + 2], (_LEFT, _RIGHT), strict=False)
-            self._end_band(*(self._chart(chart, self._row, place) for chart, place in pair))
+        for chart in sorted(charts, key=lambda chart: not chart.figure.tall):
+            place = _RIGHT if chart.figure.tall else min(self._free, key=self._free.__getitem__)
+            self._took(place, self._chart(chart, self._free[place], place))
 
-    def _chart(self, chart: Chart, top: int, place: tuple[int, int]) -> int:
+    def _chart(
+        self, chart: Chart, top: int, place: tuple[int, int], rows: int = _CHART_ROWS
+    ) -> int:
         """Gives the row below it."""
-        figure, rows = chart.figure, _CHART_ROWS
+        figure = chart.figure
         if figure.tall:
             labels = [each for each in figure.series if is_label(each) and each.tag == "left"]
             rows = max(rows, _AXIS_ROWS + math.ceil(len(labels) * _LABEL_PIXELS / ROW_PIXELS))
         title = self._fetcher.fetch(chart.prefix + "title").shown()
-        look = styles.CHART_HEADING if place == _CHARTS else styles.HEADING
+        look = styles.HEADING
+        if place == _CHARTS:
+            look = styles.CHART_HEADING if top == _TOP else styles.LOWER_CHART_HEADING
         self.sheet.put(self._area(top, place), title, look)
         series = []
         for each in figure.series:
@@ -221,7 +229,7 @@ class _Page:
         return top + 1 + rows
 
     def _flow(self) -> None:
-        sheet, fetch, top = self.sheet, self._fetcher.fetch, self._row
+        sheet, fetch, top = self.sheet, self._fetcher.fetch, max(self._free.values())
         rows = _FLOW_ROWS_WITH_A_TABLE if self._study.shape else _FLOW_ROWS
         codes = fetch("flow.codes", rows)
         sheet.put(sheet.area(top, 1, rows), fetch("flow.text", rows).shown(), styles.PLAIN)

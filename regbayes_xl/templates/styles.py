@@ -33,6 +33,7 @@ HEADLINE: Final[Options] = {
 _UNDERLINED: Final[Options] = {"bold": True, "font_color": NAVY, "bottom": 1, "bottom_color": NAVY}
 HEADING: Final[Options] = {**PLAIN, **_UNDERLINED}
 CHART_HEADING: Final[Options] = {**HEADING, "indent": 2}
+LOWER_CHART_HEADING: Final[Options] = {**CHART_HEADING, "bottom": 0}
 COLUMN_HEADING: Final[Options] = {
     **HEADING,
     "bold": False,
@@ -67,6 +68,7 @@ INPUT: Final[Options] = {
     "locked": False,
 }
 INPUT_TEXT: Final[Options] = {**INPUT, "align": "left", "num_format": "@"}
+STATEMENT: Final[Options] = {**INPUT_TEXT, "indent": 1}
 
 # For conditional formats.
 ALARM: Final[Options] = {"font_color": "#B00020", "bold": True}

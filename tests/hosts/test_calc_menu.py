@@ -244,3 +244,28 @@ def test_lost_data_are_tied_again_and_chosen_sheets_are_exported(calc, tmp_path)
     assert found["correlation"] == pytest.approx(
         stats.pearsonr([1, 2, 3, 4, 5], [4, 3, 3, 1, 2]).statistic
     )
+
+
+def test_insert_formula_names_the_arguments_and_one_figure_is_exported(calc, tmp_path):
+    screen = calc.screen
+    (tmp_path / "pairs.csv").write_text("x,y\n1,2\n2,1\n3,5\n4,4\n")
+    with calc.open(tmp_path / "pairs.csv") as book:
+        calc.add(book, "correlation")
+        choose(screen, "Export figures")
+        answer(screen, "Export figures", tmp_path)
+        screen.wait_for("Choose")
+        screen.press("Down", "Down", "Return")
+        assert "Exported to" in message(screen, calc.office)
+        assert {path.name for path in tmp_path.glob("figure*")} == {"figure-2.svg", "figure-2.png"}
+
+        screen.wait_for("pairs")
+        book.select("pairs!E1")
+        choose(screen, "Insert formula")
+        screen.wait_for("Choose")
+        screen.press("Return")
+        screen.wait_for("pairs")
+        wait_for(lambda: book.value("pairs!E1") != "")
+        screen.press("Escape")
+        book.save(tmp_path / "saved.xlsx")
+    cell = openpyxl.load_workbook(tmp_path / "saved.xlsx")["pairs"]["E1"]
+    assert cell.value.upper() == '=BAYESFACTOR("HITS","TRIALS")'

@@ -5,7 +5,11 @@ import json
 import pytest
 from scipy import stats
 
+from regbayes_xl.actions.new import new
+from regbayes_xl.actions.plans import Plan, Planned
 from regbayes_xl.reports.formats import Export
+from regbayes_xl.studies import STUDIES
+from regbayes_xl.tidy import Codebook
 from tests.hosts.workbooks import workbook
 from tests.workbook import workbooks
 
@@ -78,3 +82,22 @@ def test_import_asks_for_the_sheet_and_adds_it_beside_the_users(excel, tmp_path)
     assert sheets(excel) == ["Sheet1", "two", "Variables"]
     assert excel.cells("C2").vba_get("Value2") == 77
     assert excel.book.sheets_[0].vba_get("Range", ["A1"]).vba_get("Value2") == "mine"
+
+
+@pytest.mark.slow
+def test_chosen_sheets_and_figures_are_exported(excel, tmp_path):
+    tests = [Planned(name, STUDIES["ab-test"], {"prior_width": 2}) for name in ("One", "Two")]
+    (tmp_path / "two.xlsx").write_bytes(new(Plan("", Codebook(), tests)).xlsx)
+    excel.open(tmp_path / "two.xlsx")
+    excel.save_as = str(tmp_path / "out.json")
+    excel.model.answer_dialogs("4")
+    excel.click("Export chosen sheets")
+    assert list(json.loads((tmp_path / "out.json").read_text())["analyses"]) == ["Two"]
+
+    excel.save_as = tmp_path
+    excel.model.answer_dialogs("99")
+    excel.click("Export figures")
+    assert excel.messages[-1].startswith("Choose by number")
+    excel.model.answer_dialogs("3")
+    excel.click("Export figures")
+    assert {path.name for path in tmp_path.glob("figure*")} == {"figure-2.svg", "figure-2.png"}

@@ -133,6 +133,8 @@ def test_help_lists_every_formula_and_argument(excel):
     excel.click("Help")
     assert excel.messages == []
     excel.book = excel.model.application.vba_get("ActiveWorkbook")
+    assert excel.book.active_sheet.name == "By task"
+    excel.book.sheets_[1].vba_get("Activate")
     text = set(excel.cells("B1:B3000").vba_get("Formula").items)
     for formula in FORMULAS.values():
         assert {formula.summary, *(a.help for a in formula.arguments)} <= text

@@ -138,7 +138,7 @@ def test_marked_calls_are_bound_in_names_and_on_a_protected_sheet_but_not_in_tex
 
 def test_help_shows_each_example_as_it_is_typed(office):
     with office.open(build_help()) as book:
-        shown = {text for label, text in book.grid("A1:B2000") if label == "Example"}
+        shown = {text for label, text in book.grid("Formulas!A1:B3000") if label == "Example"}
     assert FORMULAS["BAYESFACTOR"].example in shown
     assert {text.partition("(")[0] for text in shown} == {f"={name}" for name in FORMULAS}
 

@@ -163,6 +163,19 @@ class RibbonControl(VBAObject):
         return self.element.get("tag", "")
 
 
+class FolderPicker(VBAObject):
+    def __init__(self, folder):
+        self.folder = folder
+
+    @method
+    def Show(self):
+        return -1.0 if self.folder else 0.0
+
+    @method
+    def SelectedItems(self, index):
+        return str(self.folder)
+
+
 def provide(kind, name):
     """Gives the model a member, whose function gets the VbaExcel, the object and the arguments."""
 
@@ -199,6 +212,12 @@ def _(excel, _, InitialFilename, FileFilter, FilterIndex, Title):
 @provide(Application, "GetOpenFilename")
 def _(excel, _, FileFilter, FilterIndex, Title, MultiSelect):
     return excel.to_open and from_com([str(path) for path in excel.to_open])
+
+
+@provide(Application, "FileDialog")
+def _(excel, _, fileDialogType):
+    assert int(fileDialogType) == 4  # msoFileDialogFolderPicker
+    return FolderPicker(excel.save_as)
 
 
 @provide(Workbooks, "Add")

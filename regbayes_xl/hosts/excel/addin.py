@@ -57,7 +57,9 @@ def _macro_package(launch: Launch) -> dict[str, bytes]:
 
 
 def _ribbon() -> str:
-    return part("customUI.xml", controls="".join(map(_control, ITEMS)))
+    return part(
+        "customUI.xml", controls="".join(_control(item) for item in ITEMS if item.for_excel)
+    )
 
 
 def _control(item: Item) -> str:

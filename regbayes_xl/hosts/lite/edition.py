@@ -18,6 +18,7 @@ from xlsxwriter.utility import quote_sheetname
 from regbayes_xl.formulas import FORMULAS
 from regbayes_xl.hosts.lite.guards import PREFIX, guarded
 from regbayes_xl.hosts.lite.script import main_script, part
+from regbayes_xl.templates.names import OWN_MARK
 from regbayes_xl.templates.sheet_names import SheetNames
 from regbayes_xl.values import SHEET_COLUMNS, SHEET_ROWS
 from regbayes_xl.workbook.addresses import Position, cell_name
@@ -27,6 +28,7 @@ from regbayes_xl.workbook.package import CONTENT_TYPES, Package, add_child, link
 
 _EXTENTS_SHEET: Final = "Extents"
 _WHOLE_SHEET: Final = re.compile(r".+!\$?1:\$?1048576")
+_COPY: Final = re.compile(r"\$[A-Z]+\$\d+")
 _OFFICE_LINKS: Final = "http://schemas.microsoft.com/office/2011/relationships"
 _STANDARD_LINKS: Final = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _METADATA: Final = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheetMetadata+xml"
@@ -46,7 +48,12 @@ def lite_edition(xlsx: bytes) -> bytes:
         names = {name.attrib["name"]: name.text or "" for name in own}
         for formula in package.xml(sheet).iterfind("{*}sheetData/{*}row/{*}c/{*}f"):
             cell = formula.getparent()
-            if cell is None or not formula.text or not calls_ours(formula.text):
+            if cell is None or not formula.text:
+                continue
+            if OWN_MARK in names and _COPY.fullmatch(formula.text) and cell.get("t") != "str":
+                # Some Excels take Lite's #N/A for text, and a chart would draw that point at 0.
+                formula.text = f"IF(ISTEXT({formula.text}),NA(),{formula.text})"
+            if not calls_ours(formula.text):
                 continue
             formula.text = guarded(formula.text, partial(extents.used_part, names=names))
             # Lite's calls are dynamic arrays. One of a fixed size stays so, because an error must

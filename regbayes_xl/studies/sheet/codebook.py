@@ -62,7 +62,7 @@ def _text(cell: Cell) -> str:
 def _variable(row: int, header: str, kind: str, name: str, labels: str, codes: str) -> Variable:
     if not header:
         # By its place alone, a statement would pass to another column when one is inserted.
-        raise BadStatement(row, f"Choose this row's column under “{HEADERS[0]}”.")
+        raise BadStatement(row, f"A row does not name its column under “{HEADERS[0]}”.")
     if kind and kind.lower() not in KINDS:
         raise BadStatement(row, f"The type of {quoted(header)} is {listed(list(KINDS), 'or')}.")
     levels: dict[str, str] = {}

@@ -1,5 +1,6 @@
 """Fits text to cells, since a spreadsheet does not resize a row for what a formula gives."""
 
+import re
 from functools import lru_cache
 from itertools import islice
 from typing import Final, NamedTuple
@@ -52,7 +53,7 @@ class Box(NamedTuple):
         room, space, lines = self._room, _width(" "), []
         for paragraph in text.split("\n"):
             line, used = "", 0
-            for word in paragraph.split(" "):
+            for word in re.findall(r"^ *[^ ]+|[^ ]+", paragraph):  # An indent stays.
                 width = _width(word)
                 if line and used + space + width <= room:
                     line, used = f"{line} {word}", used + space + width

@@ -19,6 +19,7 @@ from regbayes_xl.wording import about
 # A sheet that wants this finding is of format 3.
 STATE: Final = "page.state"
 ANSWERED, ASKING, STOPPED = "answered", "asking", "stopped"
+_SHORT_TABLE: Final = 30
 _MORE: Final = "… (more below)"
 
 
@@ -56,6 +57,8 @@ class _Page:
 
     def _subtitle(self) -> str:
         outcome = self._outcome
+        if isinstance(outcome.error, Question):
+            return "Your data can be read in more than one way. Please say which you mean."
         if not outcome.is_example:
             return outcome.subtitle
         own = "paste a table on the data sheet" if outcome.study.shape else "type your own data"
@@ -76,7 +79,7 @@ class _Page:
         yield "page.paragraph.title", title
         yield "page.paragraph", self._fitted(title, [findings.paragraph], boxes.PAPER)
         yield "page.method.title", "The method" if method else ""
-        yield "page.method", self._fitted("The method", [method], boxes.METHOD)
+        yield "page.method", self._fitted("The method", [method], boxes.PAPER)
         for section in findings.sections:
             if isinstance(section, Figure):
                 yield from self._figure(section)
@@ -110,7 +113,7 @@ class _Page:
         for chart in charts:
             shown, notice = drawn(figure, chart, self._wanted)
             prefix, ending = f"{chart}.{figure.name}.", f" ({notice})" if notice else ""
-            title = figure.title + ending
+            title = _chart_title(figure) + ending
             if not has_points(figure):
                 title = NO_CHART
             yield prefix + "title", boxes.CHART_TITLE.fitted(title, f"…{ending}")
@@ -120,7 +123,7 @@ class _Page:
             self._captions.append(f"{figure.title.rstrip('.?')}: {caption}")
 
     def _details(self, findings: Findings) -> Iterator[Passage | Table]:
-        """Short tables first, and those with a row for each of the user's last."""
+        """Short tables first, and long ones last."""
         first, tables = main_numbers(findings), []
         passages = []
         for section in findings.sections:
@@ -134,11 +137,11 @@ class _Page:
                     passages.append(Passage(section.title, rows))
                 case Prose() if section.text:
                     passages.append(Passage(section.title, [section.text]))
-        yield from (table for table in tables if len(table) and not table.sheet)
+        yield from (table for table in tables if 0 < len(table) <= _SHORT_TABLE)
         yield from passages
         if self._captions:
             yield Passage("What the charts show", self._captions)
-        yield from (table for table in tables if len(table) and table.sheet)
+        yield from (table for table in tables if len(table) > _SHORT_TABLE)
 
     def _input(self, entry: Input[Any]) -> Named:
         outcome, prefix = self._outcome, f"page.input.{entry.name}."
@@ -147,6 +150,9 @@ class _Page:
         box = boxes.HINT
         if prefix + "used" not in self._wanted:
             box = boxes.WIDE_HINT
+            # The columns' hints are all the same, so only the first is shown.
+            if entry in list(outcome.study.column_inputs.values())[1:]:
+                note = ""
             if in_use:
                 as_typed = in_use == _in_use(outcome.typed.get(entry.name))
                 note = "" if as_typed else f"In use: {in_use}"
@@ -157,6 +163,18 @@ class _Page:
         yield prefix + "label", boxes.LABEL.fitted(label)
         yield prefix + "used", boxes.IN_USE.fitted(in_use)
         yield prefix + "note", box.fitted(note)
+
+
+def _chart_title(figure: Figure) -> str:
+    """Calc freezes the titles of a chart's axes, so the heading names the data's variables."""
+    x, y = figure.x.exact_title, figure.y.exact_title
+    if figure.name != "data" or not (x or y):
+        return figure.title
+    if not (x and y):
+        return f"{figure.title}: {x or y}"
+    if figure.x.ticks:
+        return f"{figure.title}: {f'{y} against {x}' if figure.y.ticks else f'{x} by {y}'}"
+    return f"{figure.title}: {y} by {x}"
 
 
 def _note(text: str) -> str:

@@ -4,7 +4,7 @@ from typing import Final
 
 from regbayes_xl import tidy
 from regbayes_xl.studies.frame.cells import FLAG
-from regbayes_xl.studies.sheet.codebook import BadStatement, parts_of, read_codebook
+from regbayes_xl.studies.sheet.codebook import HEADERS, BadStatement, parts_of, read_codebook
 from regbayes_xl.studies.sheet.measure import Box
 from regbayes_xl.values import Grid
 from regbayes_xl.wording import counted, quoted
@@ -38,6 +38,8 @@ def variables_cells(table: Grid, statements: Grid) -> dict[str, object]:
         elif place is None:
             place = next(others, None)
         column = None if place is None else columns[place]
+        if column and at in faults and not row[0]:
+            problem = faults[at] = f"Choose {quoted(column.header)} under “{HEADERS[0]}” too."
         holds = FLAG + faults[at] if at in faults else column.holds if column else ""
         if column is None:
             shown.append(("", "", None, HOLDS.fitted(holds)))

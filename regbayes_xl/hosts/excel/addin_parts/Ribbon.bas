@@ -2,12 +2,15 @@
 Option Explicit
 Option Private Module
 
+Private Const FOLDER_PICKER As Long = 4 ' msoFileDialogFolderPicker
+
 Public Sub RegbayesClick(ByVal control As IRibbonControl)
     On Error GoTo Failed
     Select Case control.ID
         Case "regbayes_import": ImportData
         Case "regbayes_export": ExportReport ""
         Case "regbayes_sheets": ExportSheets
+        Case "regbayes_figures": ExportFigures
         Case "regbayes_explain": ExplainError
         Case "regbayes_reconnect": Reconnect
         Case "regbayes_help": OpenDraft Python.Ask("draft_help", Array())
@@ -64,6 +67,23 @@ Private Sub ExportReport(ByVal chosen As String)
         If MsgBox(question, vbYesNo + vbQuestion + vbDefaultButton2, "regbayes") = vbNo Then Exit Sub
     End If
     Tell Python.Ask("export_draft", Array(CopyOnScreen(book, suffix), target, question <> "", chosen))
+End Sub
+
+Private Sub ExportFigures()
+    Dim book As Workbook, picker As Object, suffix As String, draft As String
+    Dim answer As Variant, failure As String
+    Set book = CurrentBook()
+    suffix = Python.Ask("copy_suffix", Array(book.FileFormat))
+    Set picker = Application.FileDialog(FOLDER_PICKER)
+    If picker.Show = 0 Then Exit Sub
+    draft = CopyOnScreen(book, suffix)
+    On Error Resume Next
+    answer = Converse("export_figures", Array(draft, picker.SelectedItems(1), ""))
+    failure = Err.Description
+    On Error GoTo 0
+    Python.Ask "discard_draft", Array(draft)
+    If failure <> "" Then Err.Raise vbObjectError + 1, "regbayes", failure
+    If Not IsEmpty(answer) Then Tell answer
 End Sub
 
 Private Function CopyOnScreen(ByVal book As Workbook, ByVal suffix As String) As String

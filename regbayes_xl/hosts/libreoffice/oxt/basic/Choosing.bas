@@ -1,7 +1,7 @@
 ' Asks the user what a command needs to know: see choosing.py.
 Option Explicit
 
-Private Const DIALOG_WIDTH = 300
+Private Const DIALOG_WIDTH = 380
 
 ' The last argument gathers the replies. The answer is Null if the user cancels.
 Sub RegbayesConverse(command As String, arguments As Variant, answer As Variant)

@@ -12,6 +12,8 @@ Sub RegbayesClick(item As String, Optional template As String)
         Case "import": ImportData
         Case "export": ExportReport ""
         Case "sheets": ExportSheets
+        Case "figures": ExportFigures
+        Case "formula": InsertFormula
         Case "explain": ExplainError
         Case "reconnect": Reconnect
         Case "help": OpenDraft Said("draft_help", Array())
@@ -68,6 +70,40 @@ Private Sub ExportReport(ByVal sheets As String)
         If MsgBox(question, MB_YESNO + MB_ICONQUESTION + MB_DEFBUTTON2, "regbayes") <> IDYES Then Exit Sub
     End If
     Tell Said("export_draft", Array(CopyOnScreen(book), target, question <> "", sheets))
+End Sub
+
+Private Sub ExportFigures()
+    Dim book As Object, picker As Object, draft As String, answer As Variant, failure As String
+    book = CurrentBook()
+    picker = CreateUnoService("com.sun.star.ui.dialogs.FolderPicker")
+    picker.setTitle "Export figures to"
+    If book.hasLocation() Then picker.setDisplayDirectory FolderOf(book.getLocation())
+    If picker.execute() = 0 Then Exit Sub
+    draft = CopyOnScreen(book)
+    On Error GoTo Refused
+    RegbayesConverse "export_figures", Array(draft, ConvertFromURL(picker.getDirectory()), ""), answer
+    Said "discard_draft", Array(draft)
+    If IsArray(answer) Then Tell answer(0, 0)
+    Exit Sub
+Refused:
+    failure = regbayesFailure
+    Said "discard_draft", Array(draft)
+    MsgBox failure, MB_ICONEXCLAMATION, "regbayes"
+End Sub
+
+' Leaves the cell open for editing.
+Private Sub InsertFormula()
+    Dim book As Object, cell As Object, formula As Variant, isFree As Boolean
+    book = CurrentBook()
+    cell = book.getCurrentSelection()
+    isFree = cell.supportsService("com.sun.star.sheet.SheetCell")
+    If isFree Then isFree = cell.getFormula() = "" And Not (cell.getSpreadsheet().isProtected() And cell.CellProtection.IsLocked)
+    If Not isFree Then RegbayesRefuse "Select one empty cell for the formula first."
+    RegbayesConverse "formula_to_insert", Array(""), formula
+    If Not IsArray(formula) Then Exit Sub
+    cell.setFormula formula(0, 0)
+    CreateUnoService("com.sun.star.frame.DispatchHelper").executeDispatch( _
+        book.getCurrentController().getFrame(), ".uno:SetInputMode", "", 0, Array())
 End Sub
 
 ' Calculates the cell again while Python listens for the reason.
