@@ -228,6 +228,13 @@ def _(rng, effect):
     return [["x", "y"], *zip(x, y, strict=True)], {}
 
 
+@scenario("correlation", "Kendall: 100 pairs, a spread that grows with x; ρ = .3")
+def _(rng, effect):
+    x = skewed(rng, 100)
+    y = 0.31 * effect * x + rng.normal(size=100) * (x + 2) / 5**0.5
+    return [["x", "y"], *zip(x, y, strict=True)], {"method": "kendall"}
+
+
 @scenario("correlation", "Kendall: 60 pairs on five points; ρ = .3")
 def _(rng, effect):
     x = rng.normal(size=60)

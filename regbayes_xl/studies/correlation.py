@@ -1,5 +1,6 @@
 """Measurements in columns: one correlation, or a matrix of them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ import numpy as np
 import regbayes
 from regbayes import Side
 from regbayes.effects.correlation_matrix import METHODS, Correlations
+from regbayes.effects.spread_check import owed_to_spread
 from regbayes.numerics.arrays import Floats
 from regbayes_xl import tidy
 from regbayes_xl.problems import UserError
@@ -31,6 +33,9 @@ SIDE = side_input("greater: a positive correlation.")
 WIDTH = Input(
     "prior_width", "Prior width", "1 is flat from −1 to 1; less is narrower.", POSITIVE, 1.0
 )
+VARIANCES = choice(
+    "variances", "Variances", "equal: go on, though they differ.", ("checked", "equal")
+)
 _CAUSES_NAMED = 3
 _UNTIED = "The Bayes factor took the precision of τb to be that of untied scores."
 
@@ -46,6 +51,8 @@ def analyse(given: Given) -> Findings:
         raise UserError(causes[0])
     kind, names = KENDALL if method == "kendall" else PEARSON, [each.name for each in measures]
     pairs = Pairs(found, names, table.y is not None, kind, side, width)
+
+    spread_warning = _check_spread(given, pairs, found, measures) if kind is PEARSON else ""
 
     best = pairs.strongest
     x, y = measures[found.first[best]], measures[found.second[best]]
@@ -75,7 +82,7 @@ def analyse(given: Given) -> Findings:
     )
     if len(found.size) > 1:
         findings = for_all_pairs(pairs, tested, findings)
-    warnings = [_left_out(causes), pairs.ties_warning(answer)]
+    warnings = [spread_warning, _left_out(causes), pairs.ties_warning(answer)]
     if kind is PEARSON:
         columns = [each.values[~np.isnan(each.values)] for each in measures]
         warnings.append(rank_advice(names, columns, "test", "kendall"))
@@ -86,6 +93,29 @@ def analyse(given: Given) -> Findings:
 def _complete(x: tidy.Measure, y: tidy.Measure) -> tuple[Floats, Floats]:
     whole = ~np.isnan(x.values) & ~np.isnan(y.values)
     return x.values[whole], y.values[whole]
+
+
+def _check_spread(
+    given: Given, pairs: Pairs, found: Correlations, measures: Sequence[tidy.Measure]
+) -> str:
+    """Stops if a changing spread explains the main pair's evidence, and warns of any other's."""
+    goes_on = given[VARIANCES] == "equal"
+    supported = np.flatnonzero(pairs.log_bf01 <= -math.log(3))
+    for at in sorted(supported, key=lambda each: each != pairs.strongest):
+        x, y = measures[found.first[at]], measures[found.second[at]]
+        if owed_to_spread(*_complete(x, y)):
+            doubt = (
+                f"The spread of one of {quoted(x.name)} and {quoted(y.name)} changes with the"
+                " other. Pearson's test then overstates the evidence, and a test that allows for it"
+                " gives p > .05."
+            )
+            if goes_on or at != pairs.strongest:
+                return doubt
+            raise UserError(
+                f"{doubt} Set Method to kendall, or transform the skewed measure. To go on all the"
+                " same, set Variances to equal."
+            )
+    return ""
 
 
 def _why_untestable(found: Correlations, measures: Sequence[tidy.Measure]) -> list[str]:
@@ -146,6 +176,7 @@ STUDY = Study(
     [
         Group("The correlation that you would expect", [METHOD, SIDE, WIDTH]),
         READING,
+        Group("If the spread changes", [VARIANCES]),
     ],
     analyse,
     Example(

@@ -154,3 +154,15 @@ def test_a_two_sided_factor_is_evidence_for_a_difference_and_the_direction_is_wh
     verdict, seen = run("t-test").headline.split(". ")[:2]
     assert verdict == "Strong evidence that the mean differs between Drug 2 and Drug 1"
     assert "higher for Drug 2" in seen
+
+
+def test_a_correlation_that_a_changing_spread_explains_stops_and_names_another_test():
+    x = np.r_[np.linspace(0, 1, 56), 6, 7, 8, 9]
+    y = np.r_[np.cos(np.arange(56) * 2.0), 12, -7, 3, 9]
+    table, classical = [["x", "y"], *zip(x, y, strict=True)], stats.pearsonr(x, y)
+    assert classical.pvalue < 0.001
+    assert "Method to kendall" in outcome("correlation", table).problem
+    found = run("correlation", table, variances="equal")
+    assert found.values["log_bf01"] == pytest.approx(oracles.correlation_log_bf01(classical[0], 60))
+    assert "overstates" in found.warnings[0]
+    assert run("correlation", [["x", "y"], *zip(x, y + 5 * x, strict=True)]).values["log_bf01"] < -9
