@@ -119,7 +119,7 @@ class _Top:
     def _heads_numbers(self, at: int) -> bool:
         words = ((column, text_of(cell)) for column, cell in enumerate(self.rows[at]))
         return any(
-            word and word.lower() not in OUTCOMES and self._over_numbers(at, column)
+            word and not self._recurs(at, column, word) and self._over_numbers(at, column)
             for column, word in words
         )
 

@@ -177,6 +177,10 @@ def viable_readings(table: Selection, readings: Sequence[Reading]) -> list[Readi
     if viable:
         return viable
     role = next(filter(None, map(lacking, offered)))
+    if empty := [at for at in table.unused() if table.headers[at] and not table.profile(at).filled]:
+        raise UserError(
+            f"The table has no column for the {role.noun}: {table.shown(empty[0])} is empty."
+        )
     known = quoted_list(filter(None, table.headers), 20)
     among = f" among {known}" if known else ""
     raise UserError(f"The table has no column for the {role.noun}{among}.")

@@ -75,7 +75,7 @@ def suggested(table: Selection, role: Role) -> list[int]:
             )
         return at not in usual, found.is_plain, names_people, *own
 
-    among = [at for at in table.unused() if could_fill(table, role, at)]
+    among = [at for at in table.unused() if at not in table.aside and could_fill(table, role, at)]
     among = [at for at in among if table.data.said(at).kind != "label" or role.takes == "label"]
     if role.takes not in ("label", "text", "category", "group"):
         among = [at for at in among if at in usual or not rank(PEOPLE, table.headers[at])]
