@@ -14,7 +14,7 @@ from regbayes_xl.studies import Outcome, Study, evaluate, study_named
 from regbayes_xl.studies.frame.inputs import BadInput
 from regbayes_xl.studies.frame.study import WHERE
 from regbayes_xl.templates.building import VARIABLES_SHEET, DataSet, lay_out
-from regbayes_xl.templates.reading import Analysis
+from regbayes_xl.templates.reading import Analysis, marked_sheets
 from regbayes_xl.templates.sheet_names import SheetNames
 from regbayes_xl.templates.writer import write
 from regbayes_xl.tidy import Codebook
@@ -112,7 +112,7 @@ def _carried(xlsx: bytes, label: str, study: Study | None) -> tuple[list[Analysi
     from regbayes_xl.workbook.reading import read_book
 
     book = read_book(Package(xlsx, label))
-    return carried_over(Calculated(book), label, study), book.title
+    return carried_over(Calculated(book, on_demand=marked_sheets(book)), label, study), book.title
 
 
 def _with_plan(carried: Sequence[Analysis], plan: Plan) -> list[Analysis]:
