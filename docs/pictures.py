@@ -19,13 +19,9 @@ from tests.hosts.office import Office, Profile
 from tests.hosts.screen import Screen
 
 IMAGES = Path(__file__).with_name("images")
-# Each template's first screen, without the window around it: left, top, right and bottom.
-SCREENS = {
-    "single-study": (38, 143, 1142, 716),
-    "many-studies": (38, 143, 1360, 716),
-    "t-test": (38, 143, 1360, 716),
-    "planning": (38, 143, 1142, 716),
-}
+SCREENS = ("single-study", "many-studies", "t-test", "planning")
+# The first screen, without the window around it: left, top, right and bottom.
+PAGE = (38, 143, 1378, 818)
 FIGURES = {"forest": ("meta-analysis", 2), "sequential": ("sequential", 1)}
 
 
@@ -40,7 +36,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder, Screen() as screen:
         profile = Profile(Path(folder)).install()
         with Office(profile, screen) as office:
-            for name, box in SCREENS.items():
+            for name in SCREENS:
                 path = Path(folder, f"{name}.xlsx")
                 path.write_bytes(new(name).xlsx)
                 subprocess.run(["soffice", path], env=profile.environment | screen.variables)
@@ -49,7 +45,7 @@ def main():
                 screen.press("Escape")  # the tip of the day
                 time.sleep(2)
                 with office.on_screen():
-                    save(ImageGrab.grab(box, xdisplay=screen.variables["DISPLAY"]), name)
+                    save(ImageGrab.grab(PAGE, xdisplay=screen.variables["DISPLAY"]), name)
 
 
 if __name__ == "__main__":

@@ -92,7 +92,7 @@ def analyse(given: Given) -> Findings:
     tested = rate_hypotheses(as_typed(chance), side, f"{sided} {prior.words}")
     sections: list[Section] = [
         by_size.by_size(sizes, "Trials, at a single look", wanted, (planned, fixed.power)),
-        Facts("needed", "Trials needed", facts, spare=2),
+        Facts("needed", "Trials needed", facts),
         plan.table(size + f", at {len(looks)} looks," * stops),
         what_was_tested(tested, "What will be tested"),
         by_width.by_width(widths, prior.noun, prior.width, fixed.power),

@@ -59,13 +59,12 @@ class Fact(NamedTuple):
 
 @dataclass(frozen=True)
 class Facts:
-    """A sheet has room for the worked example's rows, and `spare` more."""
+    """The first of these among the sections holds the main numbers."""
 
     name: str
     title: str
     rows: Sequence[Fact]
     main: Sequence[Headline] = ()
-    spare: int = 0
 
 
 @dataclass(frozen=True)
@@ -81,12 +80,9 @@ def what_was_tested(rows: Mapping[str, str], title: str = "What was tested") -> 
 
 @dataclass(frozen=True)
 class Prose:
-    """A sheet has room for about twice the worked example's text, or for `letters`."""
-
     name: str
     title: str
     text: str
-    letters: int = 0
 
 
 @dataclass(frozen=True)
@@ -122,14 +118,13 @@ class Column:
 
 @dataclass(frozen=True)
 class Table:
-    """A table with a row for each of the user's has a `sheet` of its own."""
+    """A table with a row for each of the user's names the `sheet` that format 2 gave it."""
 
     name: str
     title: str
     columns: Sequence[Column]
     note: str = ""
     sheet: str = ""
-    spare: int = 0
 
     def __len__(self) -> int:
         return len(self.columns[0].values)

@@ -164,7 +164,7 @@ def _completed(findings: Findings, account: Account | None, hidden_rows: object)
         method = " ".join([method, *account.left_out])
         warnings = [*account.warnings, *warnings, *account.left_out]
         text = " ".join([account.summary, *account.notes, *account.left_out])
-        sections.insert(0, Prose("read", "What was read", text, letters=700))
+        sections.insert(0, Prose("read", "What was read", text))
     if hidden_rows:
         warnings.insert(0, _HIDDEN_WARNING)
     return replace(

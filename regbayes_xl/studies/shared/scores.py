@@ -69,7 +69,7 @@ class Samples(NamedTuple):
         axes = Axis("Score", outcome), rows_axis("Group", factor)
         return Figure("data", "The data", caption, *axes, series, (190, 20))
 
-    def table(self, sheet: str = "", spare: int = 0) -> Table:
+    def table(self, sheet: str = "") -> Table:
         places = int(np.clip(places_for(float(self.sds.max())) + 1, 0, 12))
         columns = [
             Column("Scores of", list(self.names)),
@@ -77,7 +77,7 @@ class Samples(NamedTuple):
             Column("Mean", self.means, "number", places),
             Column("SD", np.where(self.sizes > 1, self.sds, np.nan), "number", places),
         ]
-        return Table("summary", "The data in summary", columns, sheet=sheet, spare=spare)
+        return Table("summary", "The data in summary", columns, sheet=sheet)
 
     def variance_warning(self, test: str) -> str:
         """Unequal variances matter most when the groups' sizes are unequal too."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from regbayes import Side
@@ -63,7 +63,6 @@ class Tested:
         form: int | None = 0,
         *,
         facts: Sequence[Fact] = (),
-        spare: int = 0,
         sections: Sequence[Section] = (),
         warnings: Sequence[str] = (),
         values: Values | None = None,
@@ -95,7 +94,7 @@ class Tested:
             f"We analysed {data}. We compared {answer.hypotheses.null} with {answer.alternative}"
             f" under {prior}, using {self.method.words}. {notes} {priors.for_paper}"
         )
-        result = replace(answer.result(rows, calls, form), spare=spare)
+        result = answer.result(rows, calls, form)
         own = priors.values | size.estimate.values("effect") | {"p_value": math.exp(log_p)}
         return Findings(
             answer.headline(observed, prior),
