@@ -9,6 +9,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
+from regbayes.effects.p_values import log_p_value_f
 from regbayes.linear.classical import FTest
 from regbayes.linear.design import Design
 from regbayes.linear.means import Groups, within_groups, without_covariates
@@ -24,15 +25,27 @@ class Inflation(NamedTuple):
 
     ratio: float = 1.0
     error: float = 0.0
+    df: int = 1  # Of the variance that the term should have been tested against.
+
+    def _matters(self, log_bf01: float, test: FTest) -> bool:
+        is_clear = self.ratio > max(_MATERIAL, 1 + _CLEAR * self.error)
+        return is_clear and log_bf01 < -log(3) and test.f > 0
 
     def overturns(self, log_bf01: float, test: FTest) -> bool:
         """Whether evidence of 3 to 1 for the term would fall short of that, with F put right."""
-        is_clear = self.ratio > max(_MATERIAL, 1 + _CLEAR * self.error)
-        if not is_clear or log_bf01 > -log(3) or not test.f > 0:
+        if not self._matters(log_bf01, test):
             return False
         odds = test.f * test.df1 / test.df2
         loss = (test.df1 + test.df2) / 2 * (log1p(odds) - log1p(odds / self.ratio))
         return log_bf01 + loss > -log(3)
+
+    def explains(self, log_bf01: float, test: FTest) -> bool:
+        """Whether that evidence comes from an F which, once put right, chance often gives."""
+        if not self._matters(log_bf01, test):
+            return False
+        # A few wide groups leave the numerator fewer degrees of freedom, as in Box's correction.
+        df1 = max(1, test.df1 / self.ratio)
+        return bool(log_p_value_f(test.f / self.ratio, df1, self.df) > log(0.05))
 
 
 def _inflation(weights: Floats, variances: Floats, sizes: Floats, unevenness: float) -> Inflation:
@@ -43,7 +56,10 @@ def _inflation(weights: Floats, variances: Floats, sizes: Floats, unevenness: fl
     shares = weights / weights.sum()
     contrast = shares - sizes / sizes.sum()
     error = np.sqrt(unevenness * (contrast**2 / sizes).sum())
-    return Inflation(float(shares @ variances / pooled), float(error))
+    # Satterthwaite's, where a variance rests on more than one residual.
+    parts = shares * np.where(sizes > 1, variances, pooled) + 1e-300
+    df = max(1, round(1 / ((parts / parts.sum()) ** 2 / sizes).sum()))
+    return Inflation(float(shares @ variances / pooled), float(error), df)
 
 
 def _unevenness(squares: Floats) -> float:
@@ -78,9 +94,10 @@ def of_terms(design: Design, strata: list[Stratum]) -> dict[int, Inflation]:
         variances = np.bincount(design.groups, squares)[usable] / (sizes[usable] - 1)
         for term in (each for each in stratum.terms if each < stratum.first_covariate):
             weights = _weights(stratum.predictors, stratum.owners == term)[: len(sizes)]
-            found[term] = _inflation(
+            own = _inflation(
                 weights[usable], variances, floats(sizes[usable] - 1), _unevenness(squares)
             )
+            found[term] = own._replace(df=own.df * contrasts.shape[1])
     return found
 
 

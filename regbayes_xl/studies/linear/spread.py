@@ -30,25 +30,25 @@ def spread_warning(
     inflations: Callable[[], Sequence[Inflation]],
     words: tuple[str, str],
 ) -> str:
-    """Raises a Question unless the user has said to go on."""
+    """Raises a Question if the spread alone could explain a term, unless told to go on."""
     goes_on = given[VARIANCES] == "equal"
     if not any(term.verdict < 0 for term in terms):
         return ""
-    doubtful = [
-        (term.phrase, inflation.ratio)
-        for term, inflation in zip(terms, inflations(), strict=True)
-        if inflation.overturns(term.answer.log_bf01, term.test)
-    ]
-    if not doubtful:
+    phrases, ratios, is_explained = [], [], False
+    for term, inflation in zip(terms, inflations(), strict=True):
+        explains = inflation.explains(term.answer.log_bf01, term.test)
+        if explains or inflation.overturns(term.answer.log_bf01, term.test):
+            phrases.append(term.phrase)
+            ratios.append(inflation.ratio)
+            is_explained |= explains
+    if not phrases:
         return ""
-    phrases, ratios = zip(*doubtful, strict=True)
     cause, advice = words
     problem = (
-        f"The evidence for {listed(list(phrases))} rests on equal variances, but {cause}. That"
-        f" makes F up to {about(max(ratios), 2)} times too large, and the evidence would otherwise"
-        " fall short of about 3 to 1."
+        f"The evidence for {listed(phrases)} rests on equal variances, but {cause}. That"
+        f" makes F up to {about(max(ratios), 2)} times too large, so the evidence is doubtful."
     )
-    if goes_on:
+    if goes_on or not is_explained:
         return problem
     meaning = "assume equal variances, and get the usual answer with this warning"
     raise Question(f"{problem} {advice}", [Answer("set", VARIANCES.name, "equal", meaning)])
