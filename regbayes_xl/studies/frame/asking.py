@@ -1,14 +1,16 @@
 """A question about a table, worded for a sheet: each choice with the cell that takes it."""
 
+import re
 from collections.abc import Collection, Sequence
 from typing import Final
 
 from regbayes_xl.studies.frame import format2
 from regbayes_xl.studies.frame.study import WHERE, Study
 from regbayes_xl.tidy import Answer, Ask, Question
-from regbayes_xl.wording import listed, quoted
+from regbayes_xl.wording import capitalised, listed, quoted
 
 _MOST_COLUMNS: Final = 5
+_STRAIGHT_QUOTES: Final = re.compile(r'"([^"]*)"')
 _PARTICIPANT: Final = "column_participant"
 
 
@@ -58,7 +60,7 @@ def _worded(ask: Ask, study: Study, old_cells: Collection[str] | None) -> str:
             choices = _choices(answers, [answer.value for answer in answers])
             ways.append(f"beside “{label}”{sheet}, {verb} {choices}")
     advice = "; or ".join(ways)
-    return f"{ask.cause} {advice[0].upper()}{advice[1:]}."
+    return _STRAIGHT_QUOTES.sub(r"“\1”", f"{ask.cause} {capitalised(advice)}.")
 
 
 def _choices(answers: Sequence[Answer], texts: Sequence[str]) -> str:

@@ -52,7 +52,7 @@ def _has_two_groups(table: Selection, slots: Slots) -> bool:
 _LONG: Final = Reading((SCORE, GROUP), unaided=True, fits=_has_two_groups)
 _WIDE: Final = Reading((SCORE, _SCORE2), unaided=True)
 _ONE: Final = Reading((SCORE,), unaided=True)
-_AS_ONE: Final = setting(_DESIGN, "one", "nothing: test one sample against the test value")
+_AS_ONE: Final = setting(_DESIGN, "one", "one sample, against the test value")
 
 
 def _scores(table: Selection) -> Scores:

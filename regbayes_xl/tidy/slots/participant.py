@@ -38,8 +38,7 @@ def _could_name_people(table: Selection) -> tuple[list[int], list[int]]:
 
 
 def _as_participant(table: Selection, at: int) -> Answer:
-    people = f"{table.profile(at).distinct:,} people"
-    meaning = f"rows that share {table.shown(at)} are one person's: {people}"
+    meaning = f"each of its {table.profile(at).distinct:,} labels is a person"
     return Answer("column", PARTICIPANT.name, table.name(at), meaning)
 
 
@@ -53,7 +52,7 @@ def doubt_participant(table: Selection, *, likely_only: bool = True) -> list[Ask
     likely, possible = _could_name_people(table)
     if not likely and (likely_only or not possible):
         return []
-    nobody = Answer("column", PARTICIPANT.name, NOBODY, "no column does: the rows are independent")
+    nobody = Answer("column", PARTICIPANT.name, NOBODY, "the rows are independent")
     likely, possible = likely[:_MOST_CHOICES], possible[:_MOST_CHOICES]
     named = quoted_list([table.headers[at] or table.name(at) for at in likely + possible], 3)
     cause = f"Does a column say whose row it is? Labels repeat under {named}."
