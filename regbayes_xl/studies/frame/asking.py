@@ -26,7 +26,7 @@ def flags(question: Question) -> dict[str, str]:
     for ask in question.asks:
         names = list(dict.fromkeys(filter(None, map(input_for, ask.answers))))
         for at, name in enumerate(names):
-            note = "Choose this." if len(names) == 1 else "Or this." if at else "Choose this, or…"
+            note = "Answer here." if len(names) == 1 else "Or here." if at else "Answer here, or…"
             notes.setdefault(name, note)
     return notes
 

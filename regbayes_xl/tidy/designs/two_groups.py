@@ -26,10 +26,12 @@ def keep_two_groups(table: Selection, at: int, instead: str) -> None:
     sizes = np.bincount(codes[codes >= 0])
     rarest = int(sizes.argmin())
     cause = (
-        f"{holds} {len(names):,} groups, and two are compared at a time ({instead} takes them "
-        f"all): {quoted_list(names)}. {quoted(names[rarest])} is first in row "
-        f"{table.row_number((codes == rarest).argmax())}."
+        f"{holds} {len(names):,} groups: {quoted_list(names)}. This test compares two, and "
+        f"{instead} takes them all."
     )
+    if 4 * sizes[rarest] < sizes.max():
+        row = table.row_number((codes == rarest).argmax())
+        cause += f" {quoted(names[rarest])} is rare, and is first in row {row}."
     pairs = list(combinations(sorted(np.argsort(-sizes, kind="stable")[:5].tolist()), 2))
     pairs.sort(key=lambda pair: -sizes[list(pair)].sum())
     answers = []
