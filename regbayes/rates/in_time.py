@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 from scipy.special import gammaincinv
 
 from regbayes import checks
-from regbayes.estimates import Estimate, posterior_estimate
+from regbayes.estimates import Estimate
 from regbayes.evidence import Evidence, weigh
 from regbayes.glossary import documented
 from regbayes.likelihoods import BinomialLogOdds
@@ -13,6 +13,7 @@ from regbayes.numerics.arrays import Floats, floats
 from regbayes.numerics.places import cross_difference
 from regbayes.numerics.special import Kernel
 from regbayes.priors import Normal
+from regbayes.rates.log_odds import estimate_log_odds
 from regbayes.rates.two_rates import MAX_WIDTH
 from regbayes.sides import Side, as_side
 
@@ -85,7 +86,7 @@ def estimate_poisson(
     [1.78 1.03 3.21]
     """
     data, prior, _ = _model(events1, exposure1, events2, exposure2, width)
-    return posterior_estimate(data, prior, as_side(side), level)
+    return estimate_log_odds(data, prior, as_side(side), level)
 
 
 def event_rates(events: Floats, exposure: Floats) -> Estimate:

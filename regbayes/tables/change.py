@@ -3,15 +3,16 @@
 from numpy.typing import ArrayLike
 
 from regbayes import checks
-from regbayes.estimates import Estimate, posterior_estimate
+from regbayes.estimates import Estimate
 from regbayes.evidence import Evidence
 from regbayes.glossary import documented
-from regbayes.likelihoods import Binomial, BinomialLogOdds
-from regbayes.numerics.arrays import Floats
-from regbayes.numerics.places import place
+from regbayes.likelihoods import BinomialLogOdds
+from regbayes.numerics.arrays import Floats, floats
+from regbayes.numerics.special import Kernel
 from regbayes.priors import Beta
 from regbayes.priors.smooth import FLAT
 from regbayes.rates.binomial import bayes_factor
+from regbayes.rates.log_odds import estimate_log_odds
 from regbayes.sides import Side, as_side
 from regbayes.tables.dirichlet import prior_count
 
@@ -70,5 +71,6 @@ def estimate_change(
     up, down, each = _checked(gained, lost, concentration)
     checks.require(each >= 0.01, "concentration", each, "an estimate needs at least 0.01")
     # A beta prior on the share is so many more gains and losses, under a flat prior on log odds.
-    data = BinomialLogOdds(Binomial(up + each, up + down + 2 * each).kernel(place(0.5)))
-    return posterior_estimate(data, FLAT, as_side(side), level)
+    half = floats(0.5)
+    data = BinomialLogOdds(Kernel(up + each, down + each, half, half, (up - down) / 2))
+    return estimate_log_odds(data, FLAT, as_side(side), level)

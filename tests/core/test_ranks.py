@@ -99,6 +99,12 @@ def test_what_cannot_be_tested_is_refused_by_its_cause(call, message):
         call()
 
 
+def test_an_estimate_keeps_its_digits_when_a_huge_count_goes_all_one_way():
+    # The odds are a ratio of two gamma variables, and the huge one is all but constant.
+    expected = np.log(6e10 / stats.gamma(0.2).ppf([0.5, 0.975, 0.025]))
+    assert regbayes.estimate_change(6e10, 0, concentration=0.2) == pytest.approx(expected, abs=1e-8)
+
+
 def test_no_events_and_no_changes_are_no_evidence():
     assert regbayes.bayes_factor_poisson(0, 10, 0, 900, side="less").log_bf01 == 0
     assert regbayes.bayes_factor_change(0, 0).log_bf01 == 0

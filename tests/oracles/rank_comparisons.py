@@ -79,7 +79,7 @@ def _ten_thousand_ranks(draw):
 @comparison("BF_RANKS_STATISTIC", 1e-10, 300)
 def _rank_statistic(draw):
     x, y = _scores(draw, round(draw.size(3, 500)), draw.choice([0, 1, 4]), draw.gauss(0, 1))
-    got = draw.call("BF_RANKS_STATISTIC", x.tolist(), 0 if y is None else y.tolist())
+    got = draw.call("BF_RANKS_STATISTIC", x.tolist(), 0 if y is None else y.tolist(), "independent")
     options = {"alternative": "greater", "method": "asymptotic"}
     if y is None:
         test, kept = stats.wilcoxon(x, **options), x[x != 0]
