@@ -24,7 +24,7 @@ def require(holds: Mask, name: str, value: Floats, rule: str) -> None:
         broken = ~np.asarray(holds)
         first = np.broadcast_to(value, broken.shape)[broken][0]
         shown = f"{first:.16g}" if abs(first) >= 1e14 else f"{first:.15g}"
-        raise InputError(f"{name} is {shown.upper()}, but {rule}.", broken)
+        raise InputError(f"is {shown.upper()}, but {rule}.", broken, argument=name)
 
 
 def converged(result: Floats) -> Floats:
@@ -46,7 +46,7 @@ def number(name: str, value: ArrayLike) -> Floats:
             raise TypeError
         result = floats(given)
     except (TypeError, ValueError, OverflowError):
-        raise KindError(f"{name} is {value!r:.60}, but must be a number.") from None
+        raise KindError(f"is {value!r:.60}, but must be a number.", argument=name) from None
     require(abs(result) < np.inf, name, result, "must be a finite number")
     return result
 

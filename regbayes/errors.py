@@ -5,10 +5,14 @@ from numpy.typing import ArrayLike
 
 
 class RegbayesError(Exception):
-    """`rows` is true wherever the problem applies; the message describes the first such element."""
+    """`rows` is true wherever the problem applies; the message describes the first such element.
 
-    def __init__(self, message: str, rows: ArrayLike = True) -> None:
-        super().__init__(message)
+    If one `argument` is at fault, the message begins with its name, and `fault` is the rest.
+    """
+
+    def __init__(self, fault: str, rows: ArrayLike = True, *, argument: str = "") -> None:
+        super().__init__(f"{argument} {fault}" if argument else fault)
+        self.argument, self.fault = argument, fault
         self.rows = np.asarray(rows, dtype=bool)
 
 

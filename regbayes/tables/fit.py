@@ -67,7 +67,9 @@ def _misfit(counts: Floats, expected: ArrayLike) -> Floats:
     if weights.shape != counts.shape:
         raise KindError("counts and expected must be lists of the same length.")
     if not weights.max() >= checks.SMALLEST:
-        raise InputError("expected is all 0, but must give some category a proportion above 0.")
+        raise InputError(
+            "is all 0, but must give some category a proportion above 0.", argument="expected"
+        )
     whole = floats(math.fsum(weights))
     rounding = math.fsum([*weights.tolist(), -whole])
     surplus = (cross_difference(counts, whole, total, weights) + counts * rounding) / whole

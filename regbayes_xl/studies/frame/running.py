@@ -119,7 +119,7 @@ def evaluate(
     except UserError as error:
         outcome.error = error
     except RegbayesError as error:
-        outcome.error = _blamed(outcome, str(error))
+        outcome.error = _at_its_input(outcome, error)
     return outcome
 
 
@@ -147,13 +147,12 @@ def _cells(outcome: Outcome) -> int:
     return len(outcome.grid) * len(outcome.grid[0]) if outcome.grid else 0
 
 
-def _blamed(outcome: Outcome, message: str) -> UserError:
-    """The core's messages begin with the argument's name, which is often an input's."""
-    name = message.partition(" is ")[0]
-    entry = outcome.study.inputs.get("prior_width" if name == "width" else name)
+def _at_its_input(outcome: Outcome, error: RegbayesError) -> UserError:
+    """The core's argument often has an input of the same name."""
+    entry = outcome.study.inputs.get("prior_width" if error.argument == "width" else error.argument)
     if entry is None:
-        return UserError(message)
-    outcome.faults[entry.name] = reason = f"It {message.partition(' ')[2]}"
+        return UserError(str(error))
+    outcome.faults[entry.name] = reason = f"It {error.fault}"
     return BadInput(entry, reason)
 
 
