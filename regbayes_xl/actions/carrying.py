@@ -20,7 +20,7 @@ _TWINS: Final = {"single-study", "ganzfeld"}
 def carried_over(workbook: Calculated, label: str, study: Study | None) -> list[Analysis]:
     """Every analysis. If a `study` is named, the workbook must have one of it."""
     found = analyses(workbook)
-    if old := format_1_analysis(workbook) if not _has_own_names(workbook, found) else None:
+    if old := format_1_analysis(workbook):
         found.insert(0, old)
     if not found:
         raise UserError(f"{label} is not a regbayes template. Start from a new template.")
@@ -31,12 +31,6 @@ def carried_over(workbook: Calculated, label: str, study: Study | None) -> list[
     if len(found) == 1 and {study.name, *names} == _TWINS:
         return [_as_twin(found[0], study)]
     raise UserError(f"{label} is a workbook of {', '.join(names)}. Name that template instead.")
-
-
-def _has_own_names(workbook: Calculated, found: list[Analysis]) -> bool:
-    """Later formats use some of the names by which format 1 is known."""
-    headline = workbook.locate("headline") if "headline" in workbook.names else None
-    return headline is not None and any(each.sheet == headline.sheet for each in found)
 
 
 def _filled_in(analysis: Analysis, label: str) -> Analysis:

@@ -7,7 +7,7 @@ which the spreadsheet takes them in. No step changes a sheet of the user's that 
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Final, Literal, NamedTuple
+from typing import Any, Final, Literal, NamedTuple
 
 from regbayes_xl import tidy
 from regbayes_xl.actions.choosing import Replies
@@ -15,8 +15,9 @@ from regbayes_xl.actions.data import SHARED_CELLS, DataFiles, is_too_large, read
 from regbayes_xl.actions.plans import column_inputs
 from regbayes_xl.cells.arguments import is_blank
 from regbayes_xl.problems import UserError
-from regbayes_xl.studies import Study, evaluate
+from regbayes_xl.studies import STUDIES, Study, evaluate
 from regbayes_xl.studies.sheet.codebook import BadStatement, read_codebook
+from regbayes_xl.studies.sheet.variables import VARIABLES
 from regbayes_xl.templates.building import VARIABLES_SHEET
 from regbayes_xl.templates.data_sheets import data_sheet, variables_sheet
 from regbayes_xl.templates.names import DATA, STATEMENTS
@@ -37,6 +38,7 @@ class OpenSheet(NamedTuple):
     name: str
     is_ours: bool = False
     reads_data: bool = False
+    template: str = ""
     data: str = ""
     variables: str = ""
     statements: str = ""  # Their address, on the Variables sheet.
@@ -121,9 +123,12 @@ class Change:
 
     def import_data(self, paths: Sequence[Path], replies: Replies) -> None:
         """Into the data sheet in view if it is one of ours and is empty, and else a new sheet."""
-        book, (table, said) = self._book, _read(paths, replies)
-        data = book.data_in_view
+        book, data = self._book, self._book.data_in_view
         old, is_empty = book.variables_of(data), all(is_blank(c) for r in book.table for c in r)
+        # One template reads prose, whose lines must not be split into columns.
+        readers = [STUDIES.get(sheet.template) for sheet in book.sheets if sheet.data == data]
+        shape = next((study.shape for study in readers if study and is_empty), None)
+        table, said = _read(paths, shape, replies)
         read = counted(len(tidy.describe(table, said)), "column")
         if old is None or not is_empty:
             stem = paths[0].stem if len(paths) == 1 else paths[0].parent.name
@@ -183,7 +188,7 @@ class Change:
         self, data: str, table: Grid, codebook: Codebook, name: str = ""
     ) -> OpenSheet:
         sheet, area = variables_sheet(name or self._names.take(VARIABLES_SHEET), table, codebook)
-        added = OpenSheet(sheet.name, True, True, data, sheet.name, address(area))
+        added = OpenSheet(sheet.name, True, True, VARIABLES, data, sheet.name, address(area))
         self._tie(self._insert(sheet), data, added)
         return added
 
@@ -210,11 +215,13 @@ def _headers(table: Grid, codebook: Codebook, selected: Sequence[int]) -> list[s
     return [] if is_whole else chosen
 
 
-def _read(paths: Sequence[Path], replies: Replies) -> tuple[Grid, Codebook]:
+def _read(
+    paths: Sequence[Path], shape: tidy.Shape[Any] | None, replies: Replies
+) -> tuple[Grid, Codebook]:
     files = DataFiles(paths)
     while True:
         try:
-            table, codebook = read_data(files)
+            table, codebook = read_data(files, shape)
         except Question as question:
             cause, answers = question.asks[0]
             labels = [f"{each.value}: {each.meaning}".rstrip(": ") for each in answers]

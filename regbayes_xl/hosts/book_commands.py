@@ -1,8 +1,8 @@
 """The commands that change the open workbook: see actions/open_book.py.
 
 A spreadsheet describes its workbook in one text, with marks that no sheet's name may hold: a "?"
-after each sheet, and a "*" between its fields. These are its name, then, if it is one of ours, the
-word "ours", and then, if it reads data, its data sheet, its Variables sheet and the cells there.
+after each sheet, and a "*" between its fields. These are its name, then, if it is one of ours, its
+template, and then, if it reads data, its data sheet, its Variables sheet and the cells there.
 """
 
 from pathlib import Path
@@ -86,7 +86,7 @@ def _open_book(
 
     sheets = []
     for name, *fields in (each.split("*") for each in survey.split("?")[:-1]):
-        sheets.append(OpenSheet(name, bool(fields), len(fields) > 1, *fields[1:]))
+        sheets.append(OpenSheet(name, bool(fields), len(fields) > 1, *fields))
     return OpenBook(sheets, in_view, table or [], statements or [])
 
 

@@ -40,6 +40,9 @@ def _check_inputs(source: Source) -> str | None:
     if not any(name.lower() == "input_problem" for name in source.calculated.names):
         return None
     area = source.calculated.locate("input_problem")
+    # A workbook that began as one template keeps that sheet's names when it gains other analyses.
+    if source.marked and (area is None or (area.sheet in source.marked and source.analyses[1:])):
+        return None
     if area is None:
         raise UserError(
             "Nothing was exported: the cell named input_problem has been deleted, "

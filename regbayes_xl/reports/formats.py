@@ -10,6 +10,7 @@ from typing import Final
 from regbayes_xl.problems import UserError
 from regbayes_xl.progress import step
 from regbayes_xl.reports.checks import check_results
+from regbayes_xl.reports.dependence import Dependence
 from regbayes_xl.reports.document import Document
 from regbayes_xl.reports.findings import named_values
 from regbayes_xl.reports.outline import read_document, require_room, whole_sheet
@@ -106,10 +107,22 @@ class Export:
             return freeze(self._source)
 
     def _named_values(self) -> bytes:
-        ours = tuple(f"{sheet}!" for sheet in self._source.marked)
+        source = self._source
+        ours = tuple(f"{sheet}!" for sheet in source.marked)
+        # A lone analysis lends its names to the workbook, and they outlast its sheet.
+        lost = [name.name for name in source.book.names if ours and "#REF!" in name.text]
+        on_pages = Dependence(source.book, source.marked if self._analyses[1:] else ())
+        own = {name.name for name in source.book.names if name.sheet in source.marked}
+        lent = [
+            n.name
+            for n in source.book.names
+            if n.name in own and on_pages.is_lost(n) and not n.sheet
+        ]
         values: dict[str, object] = {
             name: json_value(grid)
-            for name, grid in self._source.named_values(skipping=[STUDY_TABLE, DATA, STATEMENTS])
+            for name, grid in source.named_values(
+                skipping=[STUDY_TABLE, DATA, STATEMENTS, *lost, *lent]
+            )
             if not name.startswith(ours)
         }
         if self._outcomes:

@@ -85,7 +85,7 @@ def variables_sheet(name: str, table: Grid, codebook: tidy.Codebook) -> tuple[Sh
 
     sheet.row_pixels = dict.fromkeys(range(1, area.bottom + 1), ROW_PIXELS) | {1: 30, 2: 26}
     sheet.selected = sheet.area(_TOP, _LEFT + 1)
-    sheet.printed = sheet.area(1, 1, area.bottom, area.right)
+    sheet.printed = sheet.area(1, 1, area.bottom - _SPARE_ROWS, area.right)
     return sheet, area
 
 

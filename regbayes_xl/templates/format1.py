@@ -33,7 +33,9 @@ _ROLES: Final = {"row_labels": "label", "row_hits": "hits", "row_trials": "trial
 
 def format_1_analysis(workbook: Calculated) -> Analysis | None:
     found = next((each for mark, each in _MARKS.items() if mark in workbook.names), None)
-    if found is None or "input_problem" not in workbook.names:
+    # Later formats have some of the same names, but no outline for their report.
+    has_outline = any(name.startswith("report_") for name in workbook.names)
+    if found is None or not has_outline or "input_problem" not in workbook.names:
         return None
     study, headers = STUDIES[found[0]], found[1]
     inputs = named_inputs_of(workbook, study.inputs)

@@ -36,7 +36,7 @@ _LONE_CHART_ROWS: Final = 22
 _LABEL_PIXELS, _AXIS_ROWS = 13, 6
 _FLOW_ROWS, _FLOW_ROWS_WITH_A_TABLE = 120, 420
 # A print area cannot follow the data, and a longer one would print empty pages.
-_SPARE_PRINTED_ROWS: Final = 25
+_SPARE_PRINTED_ROWS: Final = 8
 # The height that fits on both A4 and Letter, once the page is scaled to their width.
 _PRINTED_PIXELS: Final = 1.28 * sum(boxes.PAGE)
 

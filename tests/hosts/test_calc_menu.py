@@ -12,10 +12,13 @@ import pytest
 import xlsxwriter
 from scipy import stats
 
+from regbayes_xl.actions.new import new
 from regbayes_xl.hosts.menu import ITEMS
 from regbayes_xl.studies import STUDIES
 from tests.hosts.office import Office, Profile, require_office
 from tests.hosts.screen import Screen, wait_for
+from tests.studies.books import exported_values
+from tests.studies.oracles import beta_log_bf01
 
 STUDY = Path(__file__).parents[1] / "tables" / "one-study-many-questions.csv"
 
@@ -129,8 +132,8 @@ def test_a_paper_from_a_data_file_to_one_word_file(calc, tmp_path):
         book.set("Mood!column_score", "mood")
         memory = calc.add(book, "correlation", *columns("K", "L"))
         book.set("study!H2", 30)
-        for old, new in ((recall, "Recall"), (anxiety, "Ann's test"), (memory, "Memory")):
-            book.rename_sheet(old, new)
+        for old, renamed in ((recall, "Recall"), (anxiety, "Ann's test"), (memory, "Memory")):
+            book.rename_sheet(old, renamed)
         book.rename_sheet("study", "All data")
         book.save(tmp_path / "paper.xlsx")
 
@@ -269,3 +272,22 @@ def test_insert_formula_names_the_arguments_and_one_figure_is_exported(calc, tmp
         book.save(tmp_path / "saved.xlsx")
     cell = openpyxl.load_workbook(tmp_path / "saved.xlsx")["pairs"]["E1"]
     assert cell.value.upper() == '=BAYESFACTOR("HITS","TRIALS")'
+
+
+def test_a_template_that_gains_a_sheet_and_loses_its_first_still_exports(calc, tmp_path):
+    (tmp_path / "one.xlsx").write_bytes(
+        new("single-study", settings={"hits": "7", "trials": "10"}).xlsx
+    )
+    with calc.open(tmp_path / "one.xlsx") as book:
+        book.copy_sheet("Study", "Second")
+        book.set("Second!hits", 2)
+        book.save(tmp_path / "both.xlsx")
+        book.remove_sheet("Study")
+        book.save(tmp_path / "second.xlsx")
+    both, second = (
+        exported_values((tmp_path / f"{n}.xlsx").read_bytes()) for n in ("both", "second")
+    )
+    expected = [pytest.approx(beta_log_bf01(hits, 10, 0.5, 1, 1)) for hits in (7, 2)]
+    assert [each["log_bf01"] for each in both.pop("analyses").values()] == expected
+    assert "log_bf01" not in both
+    assert second["log_bf01"] == expected[1] and "#REF!" not in second.values()

@@ -42,8 +42,8 @@ def test_only_our_formulas_are_entered_and_arrays_keep_their_form(excel, open_bo
     cells = {"B2": 3, "C2": "=B2+1", "C3": "=POSTPROB(B2)", "D2:D4": "{=POSTPROB(B2:B4)}"}
     open_book(workbook(cells | {"E2": '="POSTPROB(1)"', "E3": "use POSTPROB(1)"}))
     assert entries == [
-        ("D2:D4", "FormulaArray", "=POSTPROB(B2:B4)"),
         ("C3", "Formula2", "=@POSTPROB(B2)"),
+        ("D2:D4", "FormulaArray", "=POSTPROB(B2:B4)"),
     ]
     assert excel.cells("C3").vba_get("Formula") == "=POSTPROB(B2)"
     assert excel.model.evaluate("ActiveWorkbook.Saved And Application.EnableEvents")

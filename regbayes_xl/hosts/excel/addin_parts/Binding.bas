@@ -36,7 +36,7 @@ Public Function Bind(ByVal book As Workbook, ByVal everything As Boolean) As Var
     linked = RepairLinks(book)
     BindNames book, everything Or Not linked
     For Each sheet In book.Worksheets
-        If SheetCallsFormulas(sheet) Then BindSheet sheet, everything Or Not linked
+        BindSheet sheet, everything Or Not linked
     Next sheet
 Restore:
     ' Events must come back on even if Excel refuses the calculation mode.
@@ -84,16 +84,21 @@ Private Function CallsFormulas(ByVal book As Workbook) As Boolean
     CallsFormulas = False
 End Function
 
-' Not with Find, which would overwrite the settings in the user's Find dialog.
 Private Function SheetCallsFormulas(ByVal sheet As Worksheet) As Boolean
-    Dim strip As Range, hasFormulas As Variant
-    On Error GoTo Unreadable
+    Dim strip As Range
     For Each strip In sheet.UsedRange.Columns
-        hasFormulas = strip.HasFormula
-        If IsNull(hasFormulas) Then hasFormulas = True ' some of its cells do
-        If hasFormulas Then SheetCallsFormulas = HoldsCall(strip.Formula)
+        SheetCallsFormulas = StripCallsFormulas(strip)
         If SheetCallsFormulas Then Exit Function
     Next strip
+End Function
+
+' Not with Find, which would overwrite the settings in the user's Find dialog.
+Private Function StripCallsFormulas(ByVal strip As Range) As Boolean
+    Dim hasFormulas As Variant
+    On Error GoTo Unreadable
+    hasFormulas = strip.HasFormula
+    If IsNull(hasFormulas) Then hasFormulas = True ' some of its cells do
+    If hasFormulas Then StripCallsFormulas = HoldsCall(strip.Formula)
 Unreadable:
 End Function
 
@@ -160,17 +165,21 @@ Private Sub BindNames(ByVal book As Workbook, ByVal plainToo As Boolean)
     Next item
 End Sub
 
+' A column at a time, since an analysis's sheet spans half a million cells.
 Private Sub BindSheet(ByVal sheet As Worksheet, ByVal plainToo As Boolean)
-    Dim used As Range, places As Variant, cell As Range, i As Long, options As Variant
-    Set used = sheet.UsedRange
-    places = Python.Ask("cells_to_bind", Array(used.Formula, plainToo))
-    If Not IsArray(places) Then Exit Sub
-    Suspend
-    options = LiftProtection(sheet)
-    For i = 1 To UBound(places, 1)
-        Set cell = used.Cells(places(i, 1), places(i, 2))
-        If cell.HasFormula Then BindCell cell
-    Next i
+    Dim strip As Range, places As Variant, cell As Range, i As Long, options As Variant
+    For Each strip In sheet.UsedRange.Columns
+        places = Empty
+        If StripCallsFormulas(strip) Then places = Python.Ask("cells_to_bind", Array(strip.Formula, plainToo))
+        If IsArray(places) Then
+            Suspend
+            If Not IsArray(options) Then options = LiftProtection(sheet)
+            For i = 1 To UBound(places, 1)
+                Set cell = sheet.Cells(strip.Row + places(i, 1) - 1, strip.Column)
+                If cell.HasFormula Then BindCell cell
+            Next i
+        End If
+    Next strip
     If Not IsArray(options) Then Exit Sub
     sheet.Protect , options(0), True, options(1), options(2), options(3), options(4), options(5), _
         options(6), options(7), options(8), options(9), options(10), options(11), options(12), _

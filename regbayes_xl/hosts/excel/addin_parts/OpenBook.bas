@@ -12,7 +12,7 @@ Public Function Survey(ByVal book As Workbook) As String
     For Each sheet In book.Worksheets
         text = text & sheet.Name
         If Not OwnName(sheet, OWN_MARK) Is Nothing Then
-            text = text & "*ours"
+            text = text & "*" & TemplateOf(sheet)
             If Not OwnName(sheet, DATA_NAME) Is Nothing Then
                 text = text & "*" & Split(Place(sheet, DATA_NAME), "*")(0) & "*" & Place(sheet, VARIABLES_NAME)
             End If
@@ -20,6 +20,11 @@ Public Function Survey(ByVal book As Workbook) As String
         text = text & "?"
     Next sheet
     Survey = text
+End Function
+
+Private Function TemplateOf(ByVal sheet As Worksheet) As String
+    On Error Resume Next
+    TemplateOf = OwnName(sheet, OWN_MARK).RefersToRange.Offset(0, 1).Value2
 End Function
 
 Private Function OwnName(ByVal sheet As Worksheet, ByVal wanted As String) As Name

@@ -24,6 +24,8 @@ Private Function Chosen(question As Variant) As String
     Next
     model = CreateUnoService("com.sun.star.awt.UnoControlDialogModel")
     model.Title = "Choose"
+    model.PositionX = 120
+    model.PositionY = 90
     model.Width = DIALOG_WIDTH
     model.Height = 204
 

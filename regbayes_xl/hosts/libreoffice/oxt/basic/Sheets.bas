@@ -12,13 +12,20 @@ Function RegbayesSurvey(book As Object) As String
     For Each sheet In book.getSheets()
         names = sheet.NamedRanges
         text = text & sheet.getName()
-        If names.hasByName(OWN_MARK) Then text = text & "*ours"
+        If names.hasByName(OWN_MARK) Then text = text & "*" & TemplateOf(names.getByName(OWN_MARK).getReferredCells())
         If names.hasByName(OWN_MARK) And names.hasByName(DATA_NAME) Then
             text = text & "*" & Split(Place(names, DATA_NAME), "*")(0) & "*" & Place(names, VARIABLES_NAME)
         End If
         text = text & "?"
     Next
     RegbayesSurvey = text
+End Function
+
+Private Function TemplateOf(mark As Object) As String
+    If IsNull(mark) Then Exit Function
+    With mark.getRangeAddress()
+        TemplateOf = mark.getSpreadsheet().getCellByPosition(.StartColumn + 1, .StartRow).getString()
+    End With
 End Function
 
 ' The sheet and the address that a name stands for, both blank if its cells have been deleted.
