@@ -110,7 +110,10 @@ Section Uninstall
     !insertmacro Regbayes "uninstall excel"
   ${EndIf}
   Delete "$APPDATA\Microsoft\Excel\XLSTART\regbayes.xlam" ; even if our Python is broken
-  RMDir /r "$INSTDIR\python"
+  ; As on installing, only a folder that is known to be ours.
+  ${If} ${FileExists} "$INSTDIR\regbayes.cmd"
+    RMDir /r "$INSTDIR\python"
+  ${EndIf}
   ; One by one, to spare anything that the user has saved here.
   !define /redef EACH RemoveTemplate
   !include "${FILES}/templates.nsh"

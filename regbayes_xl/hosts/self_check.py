@@ -110,6 +110,10 @@ def _write_frame(book: Any, sheet: Any, end: int, width: int, count: int, lite: 
     sheet.write_string("A1", f"regbayes {__version__} self-check", large)
     sheet.write_formula("A2", f'=IF({failing}=0,"{ALL_PASS}",({failing})&"{advice}")', large, "")
     sheet.write_string("A3", "If no verdict shows above, click Enable Editing.")
+    if lite:  # It differs between the web and the desktop, and either is allowed for.
+        why = f'{PREFIX}BF_WHY("BAYESFACTOR",Inputs!C1,10)'
+        arrives = f'IF(ISNUMBER(SEARCH("cannot tell",{why})),"0","a blank")'
+        sheet.write_formula("A4", f'="Here a blank cell arrives as "&{arrives}&"."', None, "")
     padding = [""] * (width - 1)
     headers = ["Verdict", "Check", "Formula", "Result", *padding, "Expected", *padding]
     sheet.write_row(_FIRST_ROW - 1, 0, headers, book.add_format({"bold": True, "bottom": 1}))

@@ -14,7 +14,7 @@ from regbayes_xl.reports.dependence import Dependence
 from regbayes_xl.reports.document import Document
 from regbayes_xl.reports.findings import named_values
 from regbayes_xl.reports.outline import read_document, require_room, whole_sheet
-from regbayes_xl.reports.paper import Analysis, paper
+from regbayes_xl.reports.paper import Analysis, paper, title_of
 from regbayes_xl.reports.source import Source, stopping_at_unknowns
 from regbayes_xl.reports.stamps import stamped
 from regbayes_xl.reports.table_files import csv_bytes, latex_bytes
@@ -27,7 +27,6 @@ from regbayes_xl.workbook.package import reporting_damage
 
 # Each of these modules has `render(document) -> bytes`.
 _WRITERS: Final = {".docx": "word", ".pdf": "pdf", ".html": "web_page"}
-_UNTITLED: Final = "Bayes factor analyses"
 FORMATS: Final = (".xlsx", *_WRITERS, ".json")
 
 
@@ -86,8 +85,7 @@ class Export:
         appendix = [block for sheet in others for block in whole_sheet(source, sheet)]
         require_room(appendix)
         title = source.book.title if len(self._analyses) > 1 else ""
-        title = title or (chosen[0].outcome.title if len(chosen) == 1 else _UNTITLED)
-        return Document(title, paper(title, chosen, appendix))
+        return paper(title or title_of(chosen), chosen, appendix)
 
     def render(self, extension: str) -> bytes:
         """Ask for .xlsx last, because that format is made by changing the workbook in memory."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Final, NamedTuple
 
-from regbayes_xl.reports.document import Block, Entry, Figure, Table, Text
+from regbayes_xl.reports.document import Block, Document, Entry, Figure, Table, Text
 from regbayes_xl.reports.findings import figure_block, section_blocks
 from regbayes_xl.studies import Findings, Outcome
 from regbayes_xl.studies.frame import figures, findings
@@ -36,7 +36,12 @@ def sentences(text: str) -> list[str]:
     return [each.strip() for each in _SENTENCE.findall(text) if each.strip()]
 
 
-def paper(title: str, analyses: Sequence[Analysis], appendix: Sequence[Block] = ()) -> list[Block]:
+def title_of(analyses: Sequence[Analysis]) -> str:
+    """For a workbook that has no title of its own."""
+    return analyses[0].outcome.title if len(analyses) == 1 else "Bayes factor analyses"
+
+
+def paper(title: str, analyses: Sequence[Analysis], appendix: Sequence[Block] = ()) -> Document:
     pages = [each for each in analyses if each.page]
     blocks: list[Block] = [Text("title", title)]
     if len(analyses) > 1 and pages:
@@ -53,7 +58,7 @@ def paper(title: str, analyses: Sequence[Analysis], appendix: Sequence[Block] = 
     blocks += appendix
     if cited := sorted({work for each in pages for work in each.found.references}):
         blocks += [Text("heading", "References"), *(Text("reference", work) for work in cited)]
-    return blocks
+    return Document(title, blocks)
 
 
 def _verdict(analysis: Analysis) -> list[Block]:

@@ -67,8 +67,16 @@ _AVERAGE = replace(
         "the average hit rate is below chance",
     ),
 )
-_SPREAD = Hypotheses("one shared rate", "rates that differ")
-_ANY = Hypotheses("all being at chance", "some being off chance either way")
+_SPREAD = Hypotheses(
+    "one shared rate",
+    "rates that differ",
+    claims=Claims("they share one rate", "their rates differ"),
+)
+_ANY = Hypotheses(
+    "all being at chance",
+    "some being off chance either way",
+    claims=Claims("every rate is at chance", "at least one rate is off chance"),
+)
 
 
 class _Model:

@@ -72,7 +72,11 @@ SPREAD = Input(
 SPREAD_PRIOR = choice(
     "spread_prior", "   its prior", "The shape of the prior on τ.", _SPREAD_PRIORS
 )
-_SPREAD = Hypotheses("one shared effect", "effects that differ")
+_SPREAD = Hypotheses(
+    "one shared effect",
+    "effects that differ",
+    claims=Claims("they share one effect", "their effects differ"),
+)
 
 
 class _Model:

@@ -1,7 +1,7 @@
 """Finds a workbook's analyses, of stored format 2 or 3, with what the user gave each."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from regbayes_xl.formulas.study import named_inputs
 from regbayes_xl.problems import UserError
@@ -21,8 +21,26 @@ from regbayes_xl.templates.names import (
 from regbayes_xl.tidy import Codebook
 from regbayes_xl.values import Cell, Grid
 from regbayes_xl.workbook.addresses import Area, Position
-from regbayes_xl.workbook.engine import Calculated
 from regbayes_xl.workbook.model import Book
+
+
+class Values(Protocol):
+    """A workbook's current values: calculated here, or by Excel for the Lite edition."""
+
+    book: Book
+
+    @property
+    def names(self) -> list[str]: ...
+
+    def value(self, sheet: str, row: int, column: int) -> Cell: ...
+
+    def grid(self, area: Area) -> Grid: ...
+
+    def used_area(self, sheet: str) -> Area: ...
+
+    def locate(self, text: str, sheet: str = "") -> Area | None: ...
+
+    def named(self, name: str) -> Grid: ...
 
 
 class Analysis(NamedTuple):
@@ -47,7 +65,7 @@ def marked_sheets(book: Book) -> dict[str, Position]:
     }
 
 
-def analyses(workbook: Calculated) -> list[Analysis]:
+def analyses(workbook: Values) -> list[Analysis]:
     """In the order of their sheets. Those of one data sheet share one `table`."""
     found = [_of_format_2(workbook)] if _is_format_2(workbook) else []
     tables: dict[str, Grid] = {}
@@ -86,12 +104,12 @@ def _study(name: Cell) -> Study:
     return STUDIES[name]
 
 
-def _is_format_2(workbook: Calculated) -> bool:
+def _is_format_2(workbook: Values) -> bool:
     """One of these names alone may be a user's own."""
     return {STUDY_NAME, "study_needs"} <= set(workbook.names)
 
 
-def _of_format_2(workbook: Calculated) -> Analysis:
+def _of_format_2(workbook: Values) -> Analysis:
     study = _study(workbook.named(STUDY_NAME)[0][0])
     inputs = named_inputs_of(workbook, [*study.inputs, *FILTER_CELLS, "column_participant"])
     page = workbook.locate("headline")
@@ -108,7 +126,7 @@ def _of_format_2(workbook: Calculated) -> Analysis:
     return Analysis(sheet, study, inputs, table, Codebook(), area.sheet)
 
 
-def named_inputs_of(workbook: Calculated, names: Iterable[str]) -> dict[str, object]:
+def named_inputs_of(workbook: Values, names: Iterable[str]) -> dict[str, object]:
     """Formats 1 and 2 have a name of the whole workbook for each input."""
     return named_inputs(
         [

@@ -65,7 +65,7 @@ def answer(function, arguments):
         return [["#VALUE!"]], f"{type(failure).__name__}: {failure}"
 
 
-module("xlwings", func=func, arg=arg)
+module("xlwings", func=func, arg=arg, script=lambda function: function, Book=object)
 module("scipy", special=module("scipy.special", __getattr__=special))
 main = {}
 exec(receive(), main)

@@ -1,6 +1,7 @@
 """Writes the main.py that xlwings Lite runs: one function for each formula, and our own code."""
 
 import base64
+import bz2
 import hashlib
 import io
 import zipfile
@@ -17,10 +18,38 @@ from regbayes_xl.formulas.registry import Formula
 from regbayes_xl.hosts.parts import Parts
 
 part: Final = Parts("lite/parts")
-# What a formula needs. These import only the standard library, numpy and scipy.special.
+_REPORT_PARTS: Final = (
+    "__init__",
+    "document",
+    "figure",
+    "findings",
+    "fonts",
+    "paper",
+    "typography",
+    "word",
+)
+_WORKBOOK_PARTS: Final = (
+    "__init__",
+    "addresses",
+    "charts",
+    "model",
+    "number_formats",
+    "package",
+    "reading",
+)
 _CARRIED: Final = (
+    # What a formula needs. These import only the standard library, numpy and scipy.special.
     *("*.py", "cells/**/*", "formulas/**/*", "tidy/**/*", "studies/**/*"),
     *("hosts/__init__.py", "hosts/lite/__init__.py", "hosts/lite/runtime.py"),
+    # What the Word report needs, with matplotlib and python-docx.
+    *(
+        "hosts/lite/report.py",
+        "templates/__init__.py",
+        "templates/names.py",
+        "templates/reading.py",
+    ),
+    *(f"reports/{name}*" for name in _REPORT_PARTS),
+    *(f"workbook/{name}.py" for name in _WORKBOOK_PARTS),
 )
 
 
@@ -48,11 +77,12 @@ def _function(formula: Formula) -> str:
 
 
 def _zipped() -> bytes:
+    """Compressed as a whole, which saves a third. Excel has trouble with settings from 1 MB."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, path in sorted(_files()):
-            archive.writestr(zipfile.ZipInfo(name), path.read_bytes(), zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
+            archive.writestr(zipfile.ZipInfo(name), path.read_bytes())
+    return bz2.compress(buffer.getvalue())
 
 
 def _files() -> Iterator[tuple[str, Path]]:

@@ -70,7 +70,10 @@ class Adjusted(NamedTuple):
 
     @property
     def for_paper(self) -> str:
-        return f"Allowing for publication bias, it was {self.mean.apa}: {self.effect.in_a_paper}."
+        return (
+            f"Allowing for publication bias, the average was {self.mean.apa}:"
+            f" {self.effect.in_a_paper}."
+        )
 
     @property
     def method(self) -> str:
