@@ -143,7 +143,9 @@ def correlation(r: ArrayLike, size: ArrayLike) -> tuple[Floats, Floats]:
 def listed(name: str, values: Floats, least: int, most: int) -> Floats:
     """A data set, as opposed to numbers that broadcast."""
     if values.ndim != 1 or len(values) < least:
-        raise KindError(f"{name} must be a list of at least {least} number{'s' * (least > 1)}.")
+        raise KindError(
+            f"{name} must be a list of at least {least} number{'s' if least > 1 else ''}."
+        )
     if len(values) > most:
         raise InputError(f"{name} has {len(values):,} numbers; the limit is {most:,}.")
     return values
@@ -169,5 +171,5 @@ def paired(*arrays: Floats) -> tuple[int, ...]:
 def word(name: str, value: object, choices: Collection[str]) -> str:
     spelling = value.strip().lower() if isinstance(value, str) else None
     if spelling is None or spelling not in choices:
-        raise KindError(f'{name} is "{value}", but must be one of: {", ".join(choices)}.')
+        raise KindError(f'is "{value}", but must be one of: {", ".join(choices)}.', argument=name)
     return spelling

@@ -22,7 +22,7 @@ def input_for(answer: Answer) -> str:
 
 def flags(question: Question) -> dict[str, str]:
     """A short note for each cell that would answer, by its input's name."""
-    notes = {}
+    notes: dict[str, str] = {}
     for ask in question.asks:
         names = list(dict.fromkeys(filter(None, map(input_for, ask.answers))))
         for at, name in enumerate(names):

@@ -171,7 +171,7 @@ class Counts:
         """`counts` names the hits and trials for the formulas, and `more` any last argument."""
         family = "symmetric, peaked" if self.side is Side.TWO else "one-sided, peaked"
         ceiling = wording.number_text(-self.log_floor)
-        note = f"Of {family} priors{' with no bias' * bool(self.bias)}: BF10 ≤ {ceiling}."
+        note = f"Of {family} priors{' with no bias' if self.bias else ''}: BF10 ≤ {ceiling}."
         held = f", if {self._where}" if self.side is not Side.TWO else ""
         return self.answer.result(
             [

@@ -43,7 +43,7 @@ def read_scores(
     """
     in_words = {at for at in columns if _holds_outcomes(table, at)}
     absent = [without_outcome(table, at) if at in in_words else table.missing(at) for at in columns]
-    table.leave_out(np.asarray(absent).all(axis=0).reshape(-1), "no value")
+    table.leave_out(np.sum(absent, axis=0) == len(columns), "no value")
     drop_summaries(table, columns)
     drop_bare_summary(table, columns)
     for at in categories:

@@ -236,7 +236,7 @@ def _as_result(cell: Cell, relation: str, statistic: str) -> Cell:
         return statistic
     if re.match(r"[\d.,]", text):
         return f"{statistic}, p = {text}"
-    return f"{statistic}, {'p ' * bool(_SIGNS.match(text))}{text}" if "(" not in text else text
+    return f"{statistic}, {'p ' if _SIGNS.match(text) else ''}{text}" if "(" not in text else text
 
 
 def _read_cells(table: Selection, p: int) -> list[tuple[Printed, ...]]:

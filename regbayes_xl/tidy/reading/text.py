@@ -93,4 +93,4 @@ def row_list(rows: Sequence[int]) -> str:
     if len(rows) > 2 and rows[-1] - rows[0] == len(rows) - 1:
         return f"rows {rows[0]} to {rows[-1]}"
     named = [str(row) for row in rows[:_NAMED_ROWS]] + [""] * (len(rows) - _NAMED_ROWS)
-    return f"row{'s' * (len(rows) > 1)} {listing(named, _NAMED_ROWS)}"
+    return f"{'rows' if len(rows) > 1 else 'row'} {listing(named, _NAMED_ROWS)}"
