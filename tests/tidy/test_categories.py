@@ -73,13 +73,27 @@ def test_a_count_beside_its_total_is_two_categories(total):
     assert read("Arm,Y,N\nDrug,4,50\nPlacebo,25,52\n", CATEGORIES).counts[0].tolist() == [4, 50]
 
 
-@pytest.mark.parametrize("column", [(0, 50, 200), (1, 2, 3), (2020, 2020, 2020)])
+@pytest.mark.parametrize(
+    "column", [(0, 50, 200), (1, 2, 3), (2020, 2020, 2020), (34, 41, 57), (2014, 2011, 2019)]
+)
 def test_a_column_that_describes_the_rows_is_no_category(column):
     content = lines(
         "arm,level,dead,alive", zip("abc", column, (2, 3, 8), (18, 14, 17), strict=True)
     )
     data = told(content, CATEGORIES, "rows=arm", "count=dead, alive")
     assert data.counts.tolist() == [[2, 18], [3, 14], [8, 17]]
+
+
+def test_a_total_or_expected_counts_under_any_header_are_no_category():
+    content = "Arm,Cured,Enrolled\nDrug,40,52\nPlacebo,25,49\n"
+    data = told(content, CATEGORIES, "rows=Arm", "count=Cured", "total=Enrolled")
+    assert data.counts.tolist() == [[40, 12], [25, 24]]
+    content = "Typ,Ist,Soll\na,88,90\nb,31,30\nc,32,30\nd,9,10\n"
+    data = told(content, CATEGORIES, "rows=Typ", "count=Ist", "expected=Soll")
+    assert (data.counts.ravel().tolist(), data.expected.tolist()) == (
+        [88, 31, 32, 9],
+        [90, 30, 30, 10],
+    )
 
 
 def test_paired_answers_make_a_square_table_in_one_order():

@@ -9,7 +9,7 @@ from pytest import approx
 from regbayes_xl.problems import UserError
 from regbayes_xl.tidy import EFFECTS
 from regbayes_xl.tidy.meta.columns import MEASURE
-from tests.tidy.tables import asked, lines, read
+from tests.tidy.tables import asked, lines, read, told
 
 Z = NormalDist().inv_cdf(0.975)
 STUDIES = [("Ames", 0.5, 0.2), ("Boyd", -0.1, 0.3), ("Cruz", 0.3, 0.25)]
@@ -138,6 +138,13 @@ def test_two_groups_means(header):
     assert studies(read(content, EFFECTS)) == expected
     raw = read(content, EFFECTS, options={"measure": "raw"})
     assert studies(raw) == [("Ames", 2, (8 / 3) ** 0.5), ("Boyd", 0, 5 / 3**0.5)]
+
+
+def test_effects_of_one_study_are_asked_about_whatever_names_it():
+    content = lines("id,ref,g,se", [(f"e{n}", "ABC"[n // 2], n / 10, 0.2) for n in range(6)])
+    data = told(content, EFFECTS, "label=ref", "same_study=average")
+    error = math.sqrt(2 * 0.2**2 + 2 * 0.8 * 0.2**2) / 2
+    assert studies(data) == [("A", 0.05, error), ("B", 0.25, error), ("C", 0.45, error)]
 
 
 def test_a_pooled_row_in_any_language_is_asked_about():

@@ -269,13 +269,19 @@ def test_several_groups(form):
 
 
 def test_a_column_for_each_group():
-    data = told(THREE_COLUMNS, FACTORIAL, "design=independent")
+    data = told(THREE_COLUMNS, FACTORIAL, "score=a, b, c", "design=independent")
     assert (groups(data), data.participant) == (STATISTICS, None)
+
+
+def test_an_age_beside_the_conditions_is_never_one_of_them():
+    content = lines("age,a,b", zip([23, 41, 30, 19, 52], A, B, strict=True))
+    data = told(content, FACTORIAL, "score=a, b", options={"design": "paired"})
+    assert data.factors[0].levels == ["a", "b"]
 
 
 def test_doses_as_headers_are_asked_about():
     content = THREE_COLUMNS.replace("a,b,c", "0,10,20")
-    data = told(content, FACTORIAL, "first_row=header", "design=independent")
+    data = told(content, FACTORIAL, "first_row=header", "score=0, 10, 20", "design=independent")
     assert [group[:2] for group in groups(data)] == [("0", 5), ("10", 5), ("20", 3)]
 
 
@@ -291,7 +297,7 @@ def test_doses_are_not_taken_for_a_group_of_scores():
 @pytest.mark.parametrize(
     ("content", "answers"),
     [
-        (WIDE, ["design=paired"]),
+        (WIDE, ["score=pre, post", "design=paired"]),
         (lines("group,cage,score", LONG), ["score=score", "group=group", "participant=cage"]),
     ],
 )

@@ -13,6 +13,7 @@ from regbayes_xl.tidy.data import Categories
 from regbayes_xl.tidy.designs.count_tables import (
     COUNT,
     ROWS,
+    TOTAL,
     cell_counts,
     from_table,
     is_all_counts,
@@ -28,7 +29,12 @@ from regbayes_xl.tidy.slots.roles import PARTICIPANT, Reading, Role, Slots
 from regbayes_xl.tidy.slots.screens import SCREENS, doubt_screens
 from regbayes_xl.tidy.slots.selection import Selection
 from regbayes_xl.tidy.slots.shape import Shape
-from regbayes_xl.tidy.slots.suggestions import likely_sets, lists_combinations, suggested
+from regbayes_xl.tidy.slots.suggestions import (
+    holds_categories,
+    likely_sets,
+    lists_combinations,
+    suggested,
+)
 from regbayes_xl.tidy.slots.summary_rows import doubt_totals, drop_summaries, names_total
 from regbayes_xl.values import Grid
 from regbayes_xl.wording import counted
@@ -78,7 +84,17 @@ def _categories(table: Selection) -> Categories:
         labels = [
             at for at in suggested(table, _TABLE.roles[0]) if table.profile(at).kind == "label"
         ]
-        if len(table.columns(COUNT)) > 1 and labels:
+        is_listed = table.columns(COUNT) and not any(
+            holds_categories(table, at) for at in table.unused() if not table.profile(at).is_numeric
+        )
+        if (
+            labels
+            and not table.columns(_COLUMNS)
+            and (
+                len(table.columns(COUNT)) > 1
+                or (is_listed and not table.profile(labels[0]).is_numeric)
+            )
+        ):
             table.slots.setdefault(ROWS.name, labels[:1])
         is_short = len(table) <= 30 or (bool(labels) and not table.usual(PARTICIPANT))
         readings += [_LIST, replace(_TABLE, offered=is_short)]
@@ -88,7 +104,7 @@ def _categories(table: Selection) -> Categories:
         )
         readings += [_BARE] if not has_words or len(table) == 1 else []
     fill(table, readings, "Which column holds the second variable, or the counts?")
-    if len(table.columns(COUNT)) > 1 or not table.columns(ROWS):
+    if len(table.columns(COUNT, TOTAL)) > 1 or not table.columns(ROWS):
         if table.columns(_COLUMNS, _EXPECTED):
             raise UserError(
                 "Several columns of counts are the table itself, and take no other column."
@@ -111,15 +127,24 @@ def _take_own_headers(table: Selection) -> None:
             table.slots[COUNT.name] = own
     shares = [at for at in table.unused() if _SHARES.search(plain(table.headers[at]))]
     table.aside = {at for at in shares if not table.data.headings[at].packing}
+    if table.aside and not any(
+        table.profile(at).is_numeric or table.profile(at).repeated
+        for at in range(len(table.headers))
+        if at not in table.aside
+    ):
+        raise UserError("The table holds percentages, and this test needs the counts behind them.")
     table.aside |= set(table.usual(_EXPECTED))
 
 
 def _from_rows(table: Selection) -> Categories:
     variables, count = table.columns(ROWS, _COLUMNS), table.at(COUNT)
     if count is None:
+        if table.columns(TOTAL, _EXPECTED):
+            raise UserError("A total or an expected value needs a column of counts beside it.")
         _doubt_counts(table)
         _doubt_last_total(table, variables)
     else:
+        _doubt_second_number(table, count)
         _drop_margins(table, variables, count)
         drop_summaries(table, [count], totals_only=True)
     for at in variables:
@@ -182,6 +207,43 @@ def _doubt_counts(table: Selection) -> None:
     if answers:
         cause = "Each combination of categories has one row, so a column may hold its count."
         table.ask(cause, [*answers, setting(_LAYOUT, "cases", "a row is one case")])
+
+
+def _doubt_second_number(table: Selection, count: int) -> None:
+    """One chosen count may be a part of a total beside it, or be held against another column."""
+    others = [
+        at for at in table.unused() if table.profile(at).kind == "number" and at not in table.aside
+    ]
+    is_said = table.columns(_COLUMNS, _EXPECTED) or table.option(_LAYOUT) or table.usual(_EXPECTED)
+    if (
+        len(others) != 1
+        or is_said
+        or table.is_condensed
+        or table.profile(table.slots[ROWS.name][0]).repeated
+    ):
+        return
+    (at,) = others
+    own, other = table.loosely(count, counts=True), table.loosely(at)
+    name, shown = table.name(at), table.shown(at)
+    answers = []
+    if table.profile(at).holds_counts:
+        answers = [
+            Answer(
+                "column",
+                COUNT.name,
+                f"{table.name(count)}, {name}",
+                f"{shown} is a second category",
+            )
+        ]
+        if not (other < own).any():
+            answers.insert(0, Answer("column", TOTAL.name, name, f"{shown} is each row's total"))
+    if (other > 0).all():
+        answers.append(Answer("column", _EXPECTED.name, name, f"{shown} is what was expected"))
+    if answers:
+        table.ask(
+            f"What is the column {shown}?",
+            [*answers, setting(_LAYOUT, "counts", "it is to be left out")],
+        )
 
 
 def _require_independent(table: Selection) -> None:
@@ -272,7 +334,7 @@ def _condensed(data: Categories) -> Condensed:
 
 
 CATEGORIES: Final = Shape(
-    (ROWS, _COLUMNS, COUNT, _EXPECTED, PARTICIPANT),
+    (ROWS, _COLUMNS, COUNT, TOTAL, _EXPECTED, PARTICIPANT),
     (_DESIGN, _LAYOUT, DOUBTFUL, SCREENS),
     _categories,
     _condensed,

@@ -18,6 +18,9 @@ ROWS: Final = Role("rows", "Rows", "category", for_labels("row"), called="first 
 COUNT: Final = Role("count", "Count", "count", FREQUENCIES, several=True, parts=("count",))
 
 
+TOTAL: Final = Role("total", "Each row's total", "count", TRIALS)
+
+
 def is_all_counts(table: Selection, slots: Slots) -> bool:
     """Not if a column may as well hold each case's code, or describe the rows, as a dose does."""
     columns = slots[COUNT.name]
@@ -32,10 +35,26 @@ def is_all_counts(table: Selection, slots: Slots) -> bool:
     totals = np.nansum(found, axis=0)
     if any((2 * own == totals).all() for own in found):
         return True
+    if len(columns) == 2 and not any(rank(TRIALS, table.headers[at]) for at in columns):
+        return not _restates(*found) and not _restates(*found[::-1])
+    is_rising = len(columns) == 3 and len(table) > 2 and bool((np.diff(found[0]) > 0).all())
+    if len(columns) > 2 and (is_rising or np.nansum(found[0]) > 0.95 * totals.sum()):
+        return False
     own_counts = (
         own for at, own in zip(columns, found, strict=True) if not rank(TRIALS, table.headers[at])
     )
     return not any(_describes_rows(own, totals - own, len(columns)) for own in own_counts)
+
+
+def _restates(own: Floats, other: Floats) -> bool:
+    """Whether a column is like each row's size, or like the counts that were expected."""
+    is_size = (own >= other).all() and np.ptp(own) / own.mean() < min(
+        0.2, np.ptp(other) / own.mean() / 3
+    )
+    is_expected = (
+        len(own) > 2 and own.sum() == other.sum() and np.abs(own - other).sum() < 0.3 * own.sum()
+    )
+    return bool(is_size or is_expected)
 
 
 def _describes_rows(own: Floats, rest: Floats, width: int) -> bool:
@@ -59,18 +78,22 @@ def from_table(table: Selection) -> tuple[str, str, list[str], list[str], Floats
     """The two variables' titles, their categories, and the counts."""
     columns, label = table.columns(COUNT), table.at(ROWS)
     table.leave_out(table.missing(*columns), "no counts")
-    drop_summaries(table, columns, totals_only=True)
-    total = None
-    if COUNT.name not in table.stated:
+    drop_summaries(table, table.columns(COUNT, TOTAL), totals_only=True)
+    total = table.at(TOTAL)
+    if COUNT.name not in table.stated and total is None:
         columns, total = _without_margin(table, columns)
-        table.slots[COUNT.name] = columns + ([] if total is None else [total])
-    drop_sums(table, table.columns(COUNT), label)
+        table.slots |= {COUNT.name: columns} | ({} if total is None else {TOTAL.name: [total]})
+    drop_sums(table, table.columns(COUNT, TOTAL), label)
     counts = np.column_stack([cell_counts(table, at) for at in columns])
     rows, names = values.row_labels(table, label), [table.title(at) for at in columns]
     if total is not None:
-        counts = np.column_stack([counts, cell_counts(table, total) - counts[:, 0]])
-        names.append(f"not {names[0]}")
-        table.notes.append(f"Took {table.shown(total)} for each row's total.")
+        rest = cell_counts(table, total) - counts.sum(axis=1)
+        table.refuse(rest < 0, total, "is less than the counts in its row.")
+        if rest.any():
+            counts = np.column_stack([counts, rest])
+            names.append(f"not {names[0]}" if len(names) == 1 else "others")
+    elif len(columns) > 1 and (counts.sum(axis=1) == 100).all() and not table.is_condensed:
+        table.notes.append("Every row adds up to 100. If those are percentages, give the counts.")
     if len(rows) == 1:
         return "Category", "", names, [COUNT.label], counts.T
     title = table.title(label) if label is not None and table.headers[label] else "Rows"

@@ -26,7 +26,8 @@ from regbayes_xl.tidy.designs.hits import (
 from regbayes_xl.tidy.designs.outcomes import outcomes
 from regbayes_xl.tidy.reading.column import sums_by
 from regbayes_xl.tidy.reading.condensing import Condensed
-from regbayes_xl.tidy.reading.text import text_of
+from regbayes_xl.tidy.reading.numbers import written
+from regbayes_xl.tidy.reading.text import plain, text_of
 from regbayes_xl.tidy.reading.vocabulary import PEOPLE, STUDIES, Usual, for_labels
 from regbayes_xl.tidy.slots import values
 from regbayes_xl.tidy.slots.filling import fill
@@ -70,8 +71,19 @@ def _count_rows(table: Selection) -> CountRows:
         kept = np.isin(rows, table.kept) if len(rows) > len(table) else slice(None)
         hits, trials = sums_by(codes, hits[kept]), sums_by(codes, trials[kept])
         table.notes.append(f"Rows with the same {table.shown(whose)} were added together.")
+    _warn_of_other_chances(table)
     among = f", from {counted(len(labels), 'subject')}" if len(labels) != len(table) else ""
     return CountRows(labels, hits, trials, table.account(_totals(hits, trials) + among))
+
+
+def _warn_of_other_chances(table: Selection) -> None:
+    typed = written(table.choices.options.get("chance", ""))
+    for at in (at for at in table.unused() if plain(table.headers[at]) == "chance"):
+        if typed and (np.abs(table.loosely(at) - typed.value) > 0.005).any():
+            table.warnings.append(
+                f"The column {table.shown(at)} gives another chance rate than the one in use, and "
+                "this analysis takes one for all rows. Keep only the rows that share it."
+            )
 
 
 def _take_label(table: Selection) -> None:
@@ -167,6 +179,7 @@ def _count_log(table: Selection) -> CountLog:
     fill(table, hit_readings(table), OUT_OF_WHAT)
     label = table.at(_RUN)
     hits, trials, _ = read_hits(table, [*table.columns(_RUN), *people, None][0], in_order=True)
+    _warn_of_other_chances(table)
     labels = [] if label is None else values.texts(table, label)
     return CountLog(labels, hits, trials, table.account(_totals(hits, trials)))
 

@@ -26,12 +26,12 @@ from regbayes_xl.tidy.designs.score_rows import (
     tell_gaps,
 )
 from regbayes_xl.tidy.reading.condensing import Condensed
-from regbayes_xl.tidy.reading.text import quoted, quoted_list
+from regbayes_xl.tidy.reading.text import plain, quoted, quoted_list
 from regbayes_xl.tidy.slots import values
 from regbayes_xl.tidy.slots.checks import warn_if_correlated, warn_of_unused_factors
 from regbayes_xl.tidy.slots.filling import fill
 from regbayes_xl.tidy.slots.participant import is_within, people, require_participant
-from regbayes_xl.tidy.slots.roles import PARTICIPANT, Reading, Role
+from regbayes_xl.tidy.slots.roles import PARTICIPANT, Reading, Role, Slots
 from regbayes_xl.tidy.slots.selection import Selection
 from regbayes_xl.tidy.slots.shape import Shape
 from regbayes_xl.tidy.slots.suggestions import worked_out
@@ -51,13 +51,30 @@ _MEANINGS: Final = {
 }
 _CONDITION: Final = "Condition"
 
-_LONG: Final = Reading((_SCORES, _GROUPS), unaided=True)
-_WIDE: Final = Reading(
-    (_SCORES,),
-    unaided=True,
-    fewest=2,
-    fits=lambda table, slots: not worked_out(table, slots[SCORE.name]),
-)
+
+def _are_one_measure(table: Selection, slots: Slots) -> bool:
+    """An age, a number or a total beside the scores is seldom on their scale."""
+    columns = slots[SCORE.name]
+    found = [table.loosely(at) for at in columns]
+    if any(np.isnan(each).all() for each in found):
+        return False
+    overlap = min(map(np.nanmax, found)) >= max(map(np.nanmin, found))
+    is_alike = len({table.profile(at).is_whole for at in columns}) == 1
+    return bool(overlap) and is_alike and not worked_out(table, columns)
+
+
+def _names_its_groups(table: Selection, slots: Slots) -> bool:
+    """A column of few numbers may as well be more scores."""
+    at = slots[GROUP.name][0]
+    return (
+        GROUP.name in table.stated
+        or table.profile(at).kind == "category"
+        or plain(table.headers[at]) == GROUP.name
+    )
+
+
+_LONG: Final = Reading((_SCORES, _GROUPS), unaided=True, fits=_names_its_groups)
+_WIDE: Final = Reading((_SCORES,), fewest=2)
 
 
 def _factorial(table: Selection) -> Factorial:
@@ -65,13 +82,10 @@ def _factorial(table: Selection) -> Factorial:
         return from_summaries(table)
     if table.columns(*SUMMARY_ROLES):
         raise UserError("Choose either scores, or each group's size, mean and SD.")
-    is_said = table.option(_DESIGN) or table.option(_WITHIN) or len(table.columns(SCORE)) > 1
-    answers = tuple(setting(_DESIGN, *each) for each in _MEANINGS.items())
-    fill(
-        table,
-        [_LONG, _WIDE if is_said else replace(_WIDE, stated_by=answers)],
-        "What are the scores compared by?",
-    )
+    wide = replace(_WIDE, stated_by=tuple(setting(_DESIGN, *each) for each in _MEANINGS.items()))
+    if table.option(_DESIGN) or table.option(_WITHIN) or len(table.columns(SCORE)) > 1:
+        wide = replace(_WIDE, unaided=True, fits=_are_one_measure)
+    fill(table, [_LONG, wide], "What are the scores compared by?")
     columns, groups, covariates = map(table.columns, (_SCORES, _GROUPS, _COVARIATES))
     if table.option(_WITHIN) and len(columns) == 1:
         raise UserError("within names the cells of several columns of scores, and there is one.")
@@ -94,7 +108,7 @@ def _factorial(table: Selection) -> Factorial:
     within = [is_within(table, _DESIGN, person, each.codes, at) for each, at in pairs]
     is_repeated = any(within)
     if len(columns) > 1:
-        wide = _wide_factors(table, columns, found)
+        across = _wide_factors(table, columns, found)
     elif table.option(_DESIGN) == "paired" and not is_repeated:
         raise UserError("The design is paired, but no participant has more than one condition.")
 
@@ -103,7 +117,7 @@ def _factorial(table: Selection) -> Factorial:
     taken, column = np.nonzero(~np.isnan(scores))
     factors = [each._replace(codes=each.codes[rows][taken]) for each in factors]
     if len(columns) > 1:
-        factors += [each._replace(codes=each.codes[column]) for each in wide]
+        factors += [each._replace(codes=each.codes[column]) for each in across]
         is_repeated |= _is_paired(table)
     measures = [
         Measure(table.title(at), table.headers[at] or table.title(at), each[taken])

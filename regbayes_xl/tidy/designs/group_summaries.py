@@ -66,7 +66,8 @@ def holds_summaries(table: Selection) -> bool:
         return True
     if table.usual(_SIZE):
         values.refuse_unnamed_pairs(table, table.unused())
-    return bool(table.usual(_SIZE) and table.usual(_MEAN))
+    own_sds = [at for at in table.usual(_SD) if not table.data.headings[at].part]
+    return bool(table.usual(_MEAN) and (table.usual(_SIZE) or own_sds))
 
 
 def from_summaries(table: Selection) -> Factorial:

@@ -17,12 +17,14 @@ from regbayes_xl.tidy.slots.participant import participant
 from regbayes_xl.tidy.slots.roles import PARTICIPANT, Role
 from regbayes_xl.tidy.slots.screens import SCREENS, doubt_screens
 from regbayes_xl.tidy.slots.selection import Selection
+from regbayes_xl.tidy.slots.suggestions import lists_combinations
 from regbayes_xl.tidy.slots.summary_rows import drop_summaries
 from regbayes_xl.wording import counted
 
 SCORE: Final = Role("score", "Score", "score", vocabulary.SCORES, parts=("events", "count"))
 GROUP: Final = Role("group", "Group", "category", vocabulary.GROUPS)
 OUT_OF: Final = Role("trials", "Score is out of", "count", vocabulary.TRIALS)
+_WEIGHT: Final = Role("count", "Count", "count", vocabulary.FREQUENCIES)
 ROW_OPTIONS: Final[tuple[Option, ...]] = (DOUBTFUL, SCREENS)
 SCORE_OPTIONS: Final[tuple[Option, ...]] = (HIT, BLANKS, *ROW_OPTIONS)
 
@@ -53,6 +55,12 @@ def read_scores(
     lacking = np.isnan(found).all(axis=0)
     table.leave_out(lacking, "no value")
     found = [each[~lacking] for each in found]
+    for at in table.usual(_WEIGHT):
+        if lists_combinations(table, at):
+            table.warnings.append(
+                f"Each row counts once, though {table.shown(at)} seems to say how often it came "
+                "up. This analysis has no weights: give each score a row of its own."
+            )
     is_binary = len(found) == 1 and np.isin(found[0], (0, 1)).all()
     doubt_screens(table, found[0] if is_binary else None)
     return found

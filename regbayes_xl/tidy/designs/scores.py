@@ -9,6 +9,7 @@ from regbayes.numerics.arrays import Floats
 from regbayes_xl.problems import UserError
 from regbayes_xl.tidy.choices import Option, setting
 from regbayes_xl.tidy.data import Scores
+from regbayes_xl.tidy.designs.group_summaries import holds_summaries
 from regbayes_xl.tidy.designs.score_rows import (
     GROUP,
     OUT_OF,
@@ -26,7 +27,7 @@ from regbayes_xl.tidy.designs.two_groups import (
 )
 from regbayes_xl.tidy.reading.column import Mask
 from regbayes_xl.tidy.reading.condensing import Condensed
-from regbayes_xl.tidy.reading.text import plain, quoted, quoted_list
+from regbayes_xl.tidy.reading.text import quoted, quoted_list
 from regbayes_xl.tidy.reading.vocabulary import for_numbers
 from regbayes_xl.tidy.slots.checks import warn_if_correlated, warn_of_unused_factors
 from regbayes_xl.tidy.slots.filling import fill
@@ -57,9 +58,7 @@ _AS_ONE: Final = setting(_DESIGN, "one", "one sample, against the test value")
 
 def _scores(table: Selection) -> Scores:
     design = table.option(_DESIGN)
-    if not table.slots.keys() - {PARTICIPANT.name} and {"mean", "sd"} <= set(
-        map(plain, table.headers)
-    ):
+    if SCORE.name not in table.stated and holds_summaries(table):
         raise UserError(
             "The table holds means and SDs, and a t test here takes raw scores. The anova "
             "template takes each group's size, mean and SD, for two groups as well."

@@ -39,7 +39,7 @@ from regbayes_xl.tidy.reading.vocabulary import GROUPS, for_counts, for_numbers
 from regbayes_xl.tidy.slots import values
 from regbayes_xl.tidy.slots.bare_sums import drop_sums
 from regbayes_xl.tidy.slots.filling import fill
-from regbayes_xl.tidy.slots.participant import participant, people
+from regbayes_xl.tidy.slots.participant import doubt_one_row_each, participant, people
 from regbayes_xl.tidy.slots.roles import PARTICIPANT, Reading, Role, Slots
 from regbayes_xl.tidy.slots.selection import Selection
 from regbayes_xl.tidy.slots.shape import Shape
@@ -107,6 +107,8 @@ def _two_rates(table: Selection) -> TwoGroupCounts:
     person = participant(table) if len(table) > 2 else None
     kept = np.isin(rows, table.kept) if len(rows) > len(table) else slice(None)
     hits, trials = found.hits[kept], found.trials[kept]
+    if exposure is None and len(table) > 2 and trials.max() > 1:
+        doubt_one_row_each(table)
     if person is not None:
         _require_independent(table, person, np.ones(len(table)) if exposure is not None else trials)
     names, codes = two_groups(table, group)

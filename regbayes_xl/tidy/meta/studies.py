@@ -28,6 +28,7 @@ from regbayes_xl.tidy.meta.study_rows import study_numbers
 from regbayes_xl.tidy.reading.condensing import Condensed
 from regbayes_xl.tidy.reading.numbers import written
 from regbayes_xl.tidy.reading.text import label_key, plain, quoted, quoted_list, row_list
+from regbayes_xl.tidy.reading.vocabulary import STUDIES, rank
 from regbayes_xl.tidy.slots import values
 from regbayes_xl.tidy.slots.roles import Role
 from regbayes_xl.tidy.slots.selection import Selection
@@ -120,6 +121,11 @@ def _doubt_other_labels(table: Selection) -> None:
         for at in table.usual(LABEL)
         if table.profile(at).repeated and table.profile(at).distinct > 1
     ]
+    label = table.at(LABEL)
+    if label is None or not rank(STUDIES, table.headers[label]):
+        others += [
+            at for at in table.unused() if at not in others and _could_name_studies(table, at)
+        ]
     if others:
         answers = [
             Answer("column", LABEL.name, table.name(at), f"{table.shown(at)} names the study")
@@ -131,6 +137,12 @@ def _doubt_other_labels(table: Selection) -> None:
         table.ask(
             cause, [*answers, setting(_SAME_STUDY, "separate", "each row is a separate sample")]
         )
+
+
+def _could_name_studies(table: Selection, at: int) -> bool:
+    found = table.profile(at)
+    are_labels = not found.is_numeric or (found.is_whole and (found.is_even or at == 0))
+    return are_labels and found.distinct > 2 and 2 * found.repeated >= len(table)
 
 
 def _correlation(table: Selection) -> float:

@@ -107,6 +107,12 @@ def _only_way(table: Selection, readings: Sequence[Reading]) -> Way | None:
         for at in free
         if not table.profile(at).is_plain or any(_is_named_for(table, at, role) for role in roles)
     ]
+    for role in roles:
+        telling += [
+            at
+            for at in table.usual(role, free)
+            if role.takes == "category" and table.profile(at).distinct > 1 and at not in telling
+        ]
     # Row numbers are data only where nothing else could be, as in a series by year.
     for pool in (telling, free):
         ways = [

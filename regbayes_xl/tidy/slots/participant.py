@@ -61,6 +61,15 @@ def doubt_participant(table: Selection, *, likely_only: bool = True) -> list[Ask
     return [Ask(cause, answers)]
 
 
+def doubt_one_row_each(table: Selection) -> None:
+    """Where a row holds many trials, it matters even that each row is one person's."""
+    if PARTICIPANT.name in table.stated or table.is_condensed or table.at(PARTICIPANT) is not None:
+        return
+    if named := table.usual(PARTICIPANT)[:1]:
+        nobody = Answer("column", PARTICIPANT.name, NOBODY, "every trial is another person")
+        table.ask("Is each row one person's trials?", [_as_participant(table, named[0]), nobody])
+
+
 def participant(table: Selection) -> int | None:
     """The stated column, with the rows that name nobody left out if others share a name."""
     for ask in doubt_participant(table, likely_only=False):
