@@ -54,7 +54,7 @@ ANALYSES = {
     "regression": ("regression", cases, {"y": 4, "x": [5, 2]}, {}),
     "correlation": ("correlation", people, {"x": 4, "y": 5, "participant": 1}, {}),
     "crosstab": ("crosstab", cases, {"rows": 1, "columns": 2}, {}),
-    "fit": ("crosstab", counts, {"rows": 1, "count": 2}, {}),
+    "fit": ("crosstab", counts, {"rows": 1, "count": 2}, {"layout": "counts"}),
     "ab-test": ("ab-test", cases, {"group": 1, "hits": 3}, {"trials_per_row": "1"}),
     "many-studies": ("many-studies", counts, {"label": 1, "hits": 2, "trials": 3}, CHANCE),
     "sequential": ("sequential", counts, {"hits": 2, "trials": 3}, CHANCE),
