@@ -73,7 +73,10 @@ class Question(UserError):
 
 @dataclass(frozen=True)
 class Account:
-    """What was read. `columns` maps roles to headers, and `rows` is how many rows were used."""
+    """What was read. `columns` maps roles to headers, and `rows` is how many rows were used.
+
+    `steps` are the notes that a paper's method must give: the filters, and any averaging.
+    """
 
     columns: dict[str, str]
     rows: int
@@ -81,6 +84,7 @@ class Account:
     notes: list[str]
     warnings: list[str]
     summary: str
+    steps: list[str]
 
 
 def setting(option: Option, value: str, meaning: str) -> Answer:

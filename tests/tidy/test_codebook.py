@@ -6,6 +6,7 @@ import pytest
 
 from regbayes_xl import tidy
 from regbayes_xl.problems import UserError
+from regbayes_xl.studies import run
 from regbayes_xl.tidy import FACTORIAL, PREDICTORS, SCORES, Choices, Codebook, Variable
 from tests.tidy.tables import asked, lines, pasted, read
 
@@ -124,6 +125,14 @@ def test_correlated_columns_that_are_called_independent_are_warned_of():
     content = lines("a,b", [(n * n, n * n + n % 3) for n in range(9)])
     (warning,) = read(content, SCORES, options={"design": "independent"}).account.warnings
     assert "correlated row by row (r = 1.00)" in warning
+
+
+def test_the_method_gives_the_filters_and_the_averaging():
+    rows = [(n % 6, "ab"[n // 6 % 2], 400 + n * n % 97) for n in range(48)]
+    table = [("who", "cue", "rt"), *rows, (0, "a", 90)]
+    method = run("t-test", table, column_participant="who", where="rt>200").method_text
+    assert 'Kept the 48 of 49 rows where "rt" is above 200.' in method
+    assert "48 rows gave 12 means" in method
 
 
 def test_an_outlying_trial_is_named_before_averaging_hides_it():

@@ -160,7 +160,7 @@ def _completed(findings: Findings, account: Account | None, hidden_rows: object)
     warnings, sections = list(findings.warnings), list(findings.sections)
     method = findings.method_text
     if account:
-        method = " ".join([method, *account.left_out])
+        method = " ".join([method, *account.steps, *account.left_out])
         warnings = [*account.warnings, *warnings, *account.left_out]
         text = " ".join([account.summary, *account.notes, *account.left_out])
         sections.insert(0, Prose("read", "What was read", text))

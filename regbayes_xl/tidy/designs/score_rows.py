@@ -90,7 +90,7 @@ def averaged(
         return np.arange(len(cells)), list(found)
     for at, each in zip(columns, found, strict=True):
         warn_of_outlying_trials(table, at, each, cell_of)
-    table.notes.append(
+    table.tell_step(
         f"Each participant's rows were averaged: {len(cells):,} rows gave "
         f"{counted(len(first), 'mean')}."
     )

@@ -106,7 +106,7 @@ def _are_averaged(table: Selection, labels: list[str], repeats: np.ndarray) -> b
     }
     if table.settle(_SAME_STUDY, f"More than one row is labelled {again}.", meanings) == "average":
         r = as_typed(_correlation(table))
-        table.notes.append(f"Each study's effects were averaged, taking them to correlate {r}.")
+        table.tell_step(f"Each study's effects were averaged, taking them to correlate {r}.")
         return True
     table.notes.append(f"Each row labelled {again} counts as a separate study.")
     return False

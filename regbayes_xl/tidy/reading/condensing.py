@@ -14,6 +14,7 @@ from regbayes_xl.values import CELL_LETTERS, Cell, Grid
 _TITLE: Final = "Condensed from a larger table"
 _ORIGINAL: Final = "The original"
 _COLUMN, _SETTING, _LEFT_OUT, _NOTE, _WARNING = "Column", "Setting", "Left out", "Note", "Warning"
+_STEP: Final = "For the method"
 _BUNDLED: Final = "Each cell lists many rows"
 
 # A spreadsheet sends a few long cells far sooner than many short ones.
@@ -40,12 +41,14 @@ class Preamble(NamedTuple):
     notes: list[str]
     warnings: list[str]
     left_out: list[str]
+    steps: list[str]
 
 
 def with_preamble(condensed: Condensed, account: Account) -> Grid:
     rows: Grid = [[_TITLE], [_ORIGINAL, account.summary]]
     rows += [[_LEFT_OUT, sentence] for sentence in account.left_out]
     rows += [[_NOTE, sentence] for sentence in account.notes]
+    rows += [[_STEP, sentence] for sentence in account.steps]
     rows += [[_WARNING, sentence] for sentence in account.warnings]
     rows += [[_COLUMN, f"{role}=#{at}"] for at, role in enumerate(condensed.roles, 1)]
     rows += [[_SETTING, f"{name}={value}"] for name, value in condensed.options.items()]
@@ -100,7 +103,7 @@ def preamble_of(grid: Grid) -> Preamble | None:
     for role, _, place in (text.partition("=") for text in said(_COLUMN)):
         columns.setdefault(role, []).append(place)
     options = {name: value for name, _, value in (text.partition("=") for text in said(_SETTING))}
-    told = map(said, (_NOTE, _WARNING, _LEFT_OUT))
+    told = map(said, (_NOTE, _WARNING, _LEFT_OUT, _STEP))
     return Preamble(
         gap + 1, bool(said(_BUNDLED)), columns, options, " ".join(said(_ORIGINAL)), *told
     )

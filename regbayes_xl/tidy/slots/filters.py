@@ -72,7 +72,7 @@ def apply_filters(table: Selection, texts: Sequence[str]) -> None:
     if not len(table):
         raise UserError(f"There is no row where {told}.")
     table.filtered |= {each.at for each in filters}
-    table.notes.append(f"Kept the {len(table):,} of {before:,} rows where {told}.")
+    table.tell_step(f"Kept the {len(table):,} of {before:,} rows where {told}.")
 
 
 def _limit(table: Selection, at: int, text: str) -> float:

@@ -43,6 +43,7 @@ class Selection:
         self.asks: list[Ask] = []
         before = data.preamble or data
         self.notes, self.warnings = list(before.notes), list(before.warnings)
+        self.steps = list(data.preamble.steps) if data.preamble else []
         # A condensed table was checked when it was made.
         self.is_condensed = data.preamble is not None
         self._left_out = {reason: list(rows) for reason, rows in data.left_out.items()}
@@ -195,6 +196,10 @@ class Selection:
 
     # The account
 
+    def tell_step(self, sentence: str) -> None:
+        self.notes.append(sentence)
+        self.steps.append(sentence)
+
     def _told(self) -> list[str]:
         told = []
         for reason, rows in self._left_out.items():
@@ -237,4 +242,5 @@ class Selection:
             list(dict.fromkeys(notes)),
             list(dict.fromkeys(self.warnings)),
             summary,
+            list(self.steps),
         )
