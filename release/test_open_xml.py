@@ -17,6 +17,13 @@ from regbayes_xl.workbook.package import Package, add_child
 from tests.hosts.tools import tool
 
 
+def is_about_gaps(error):
+    """The SDK rejects Excel's own way to show #N/A as a gap: dotnet/Open-XML-SDK, issue 1877."""
+    return error["xPath"] == "/c:chartSpace[1]/c:chart[1]/c:extLst[1]/c:ext[1]" and (
+        "'uri' attribute" in error["description"] or "dataDisplayOptions16" in error["description"]
+    )
+
+
 def faults(*paths):
     command = tool("node_modules/.bin/ooxml-validator", "node")
     runs = [subprocess.Popen([command, path], stdout=subprocess.PIPE) for path in paths]
@@ -24,6 +31,7 @@ def faults(*paths):
         f"{path.name}{error['path']} {error['xPath']}: {error['description']}"
         for path, run in zip(paths, runs, strict=True)
         for error in json.loads(run.communicate()[0])["errors"]
+        if not is_about_gaps(error)
     ]
 
 

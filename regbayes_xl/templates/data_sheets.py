@@ -30,7 +30,7 @@ _AS_READ: Final = {
     "missing": ("Missing", shown.MISSING),
     "holds": ("Range or levels", shown.HOLDS),
 }
-_STATEMENT_PIXELS: Final = [130, 80, 130, 214, 96]
+_STATEMENT_PIXELS: Final = [130, 80, 130, 206, 104]
 _LEFT, _TOP = len(_AS_READ) + 1, 3
 _LEAST_ROWS, _SPARE_ROWS, _LEAST_FILTERS = 100, 20, 3
 _SUBTITLE: Final = (

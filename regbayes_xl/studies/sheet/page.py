@@ -168,10 +168,8 @@ class _Page:
 def _chart_title(figure: Figure) -> str:
     """Calc freezes the titles of a chart's axes, so the heading names the data's variables."""
     x, y = figure.x.exact_title, figure.y.exact_title
-    if figure.name != "data" or not (x or y):
+    if figure.name != "data" or not (x and y):
         return figure.title
-    if not (x and y):
-        return f"{figure.title}: {x or y}"
     if figure.x.ticks:
         return f"{figure.title}: {f'{y} against {x}' if figure.y.ticks else f'{x} by {y}'}"
     return f"{figure.title}: {y} by {x}"
