@@ -24,6 +24,7 @@ from matplotlib.lines import Line2D
 from PIL import Image
 
 from regbayes_xl.reports.fonts import coverage
+from regbayes_xl.reports.typography import in_a_picture
 from regbayes_xl.workbook.charts import Axis, Chart, Label, Series
 from regbayes_xl.workbook.number_formats import format_value
 
@@ -245,7 +246,7 @@ def _ticks(drawn: DrawnAxis, axis: Axis) -> None:
     low, high = sorted(drawn.get_view_interval())
 
     def show(value: float, _: float = 0) -> str:
-        return format_value(float(f"{value:.12g}"), axis.number_format or "General")
+        return in_a_picture(format_value(float(f"{value:.12g}"), axis.number_format or "General"))
 
     room = max(3, min(9, 52 // (max(len(show(float(f"{x:.2g}"))) for x in (low, high)) + 2)))
     if axis.log:

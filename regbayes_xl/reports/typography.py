@@ -22,6 +22,7 @@ _MARKED: Final = re.compile(
 )
 # A reference's journal and volume follow the title's full stop, and precede its issue or pages.
 _JOURNAL: Final = re.compile(r"(?<=[.?”] )(?!\()([^.?]+?, \d+)(?=\(\d|, \d+(?:–\d+)?\.(?: |$))")
+_PLAIN_NUMBER: Final = re.compile(r"[\d.,−]+")
 _TIMES: Final = re.compile(r"(?<=\d) × (?=10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹])")
 
 Style = Literal["plain", "bold", "italic", "below", "above"]
@@ -33,6 +34,8 @@ class Run(NamedTuple):
 
 
 def runs(text: str) -> list[Run]:
+    if _PLAIN_NUMBER.fullmatch(text):  # Most of a long table.
+        return [Run(text)]
     # A line must not end inside 6.4 × 10⁻²⁸.
     text = _TIMES.sub("\N{NO-BREAK SPACE}×\N{NO-BREAK SPACE}", with_powers_of_ten(text))
     found, done = [], 0
@@ -51,4 +54,5 @@ def reference_runs(text: str) -> list[Run]:
 
 
 def in_a_picture(text: str) -> str:
+    text = re.sub(r"^1 × (?=10)", "", with_powers_of_ten(text))
     return re.sub(r"(?<=\bBF)(01|10)\b", lambda found: found[0].translate(_LOWERED), text)

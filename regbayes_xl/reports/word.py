@@ -1,19 +1,22 @@
 """The report as a Word document, with real styles and tables so that it can be edited."""
 
 import io
-from copy import deepcopy
+import re
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from importlib.resources import files
 from typing import Final
+from xml.sax.saxutils import escape
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import docx
 from docx.document import Document as WordDocument
-from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT
-from docx.oxml import OxmlElement, parse_xml
+from docx.enum.text import WD_TAB_ALIGNMENT
+from docx.oxml import parse_xml
 from docx.oxml.ns import qn
-from docx.shared import Emu, Inches, Length, Mm, Pt
+from docx.shared import Emu, Inches, Length, Mm
 from docx.text.paragraph import Paragraph
-from lxml.etree import SubElement
+from lxml.etree import Comment, SubElement
 
 from regbayes_xl.reports.document import (
     COLOPHON,
@@ -43,6 +46,15 @@ _FONT_SETTINGS: Final = {
     "below": "subscript",
     "above": "superscript",
 }
+# Each has a place for the size, since the order of these elements is fixed.
+_RUN_LOOKS: Final = {
+    "plain": "{}",
+    "italic": "<w:i/>{}",
+    "below": '{}<w:vertAlign w:val="subscript"/>',
+    "above": '{}<w:vertAlign w:val="superscript"/>',
+}
+_NOT_IN_XML: Final = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+_ROWS: Final = "rows"
 _TABLE_POINTS: Final = 9
 _SHORT_TABLE_ROWS: Final = 14
 
@@ -51,7 +63,8 @@ def render(document: Document) -> bytes:
     word = docx.Document()
     _set_up(word, document.title)
     pictures = iter(png_files(each.chart for each in document.figures))
-    for block in document.for_pages():
+    blocks = document.for_pages()
+    for block in blocks:
         if isinstance(block, Text):
             _add_runs(_styled(word.add_paragraph(), _STYLES[block.style]), block.runs)
         elif isinstance(block, Table):
@@ -60,7 +73,7 @@ def render(document: Document) -> bytes:
             _add_figure(word, block, next(pictures))
     file = io.BytesIO()
     word.save(file)
-    return file.getvalue()
+    return _with_rows(file.getvalue(), [each for each in blocks if isinstance(each, Table)])
 
 
 def _set_up(word: WordDocument, title: str) -> None:
@@ -91,13 +104,11 @@ def _styled(paragraph: Paragraph, style_id: str) -> Paragraph:
     return paragraph
 
 
-def _add_runs(paragraph: Paragraph, pieces: list[Run], size: Length | None = None) -> None:
+def _add_runs(paragraph: Paragraph, pieces: list[Run]) -> None:
     for text, style in pieces:
         for index, piece in enumerate(SMALL_NUMBER.split(text)):
             before, hyphen, after = piece.partition("-") if index % 2 else (piece, "", "")
             run = paragraph.add_run(before)
-            if size:
-                run.font.size = size
             if style != "plain":
                 setattr(run.font, _FONT_SETTINGS[style], True)
             if hyphen:
@@ -127,36 +138,71 @@ def _add_note(word: WordDocument, block: Table | Figure) -> None:
 
 
 def _add_table(word: WordDocument, table: Table) -> None:
+    """Only its frame. `_with_rows` puts the rows in the place that is marked."""
     _add_title(word, table)
     added = word.add_table(0, len(table.widths), "Report Table")
     added.autofit = False
-    for column, width in zip(added.columns, table.widths, strict=True):
-        column.width = Inches(WIDTH_INCHES * width / sum(table.widths))
-    models, size = [], Pt(_TABLE_POINTS * table.scale) if table.scale < 1 else None
-    for style in ("TableHeading", "TableText"):
-        row = added.add_row()
-        for cell, numeric in zip(row.cells, table.numeric, strict=True):
-            paragraph = _styled(cell.paragraphs[0], style)
-            if numeric:
-                paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
-            paragraph.paragraph_format.keep_with_next = len(table.rows) <= _SHORT_TABLE_ROWS or None
-            paragraph.add_run("x").font.size = size
-        row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit"))
-        models.append(row._tr)
-        added._tbl.remove(row._tr)
-    heading, body = models
-    heading.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
-    for cell in heading.tc_lst:
-        borders = SubElement(cell.get_or_add_tcPr(), qn("w:tcBorders"))
-        SubElement(borders, qn("w:bottom"), {qn("w:val"): "single", qn("w:sz"): "4"})
-    # python-docx looks through the whole table for each cell, so rows are copies of a model.
-    for index in range(len(table.rows)):
-        line = deepcopy(heading if table.header and not index else body)
-        for text, pieces in zip(list(line.iter("{*}t")), table.runs(index), strict=True):
-            text.text = "".join(piece.text for piece in pieces).replace("\n", " ")
-            if any(piece.style != "plain" for piece in pieces):
-                paragraph = Paragraph(text.getparent().getparent(), added)
-                paragraph.clear()  # type: ignore[no-untyped-call]
-                _add_runs(paragraph, pieces, size)
-        added._tbl.append(line)
+    for column, width in zip(added.columns, _column_widths(table), strict=True):
+        column.width = width
+    added._tbl.append(Comment(_ROWS))
     _add_note(word, table)
+
+
+def _column_widths(table: Table) -> list[Length]:
+    return [Inches(WIDTH_INCHES * width / sum(table.widths)) for width in table.widths]
+
+
+def _with_rows(document: bytes, tables: Sequence[Table]) -> bytes:
+    """Rows are written as text. As elements, 20,000 of them take half a gigabyte."""
+    file = io.BytesIO()
+    with (
+        ZipFile(io.BytesIO(document)) as old,
+        ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as new,
+    ):
+        for name in old.namelist():
+            if name != "word/document.xml":
+                new.writestr(name, old.read(name))
+                continue
+            first, *pieces = old.read(name).split(f"<!--{_ROWS}-->".encode())
+            with new.open(name, "w") as part:
+                part.write(first)
+                for table, piece in zip(tables, pieces, strict=True):
+                    for row in _rows(table):
+                        part.write(row.encode())
+                    part.write(piece)
+    return file.getvalue()
+
+
+def _rows(table: Table) -> Iterator[str]:
+    size = f'<w:sz w:val="{round(2 * _TABLE_POINTS * table.scale)}"/>' if table.scale < 1 else ""
+    heading, body = _cell_starts(table, is_heading=True), _cell_starts(table, is_heading=False)
+    for index in range(len(table.rows)):
+        is_heading = table.header and not index
+        cells = "".join(
+            f"{start}{''.join([_run_xml(run, size) for run in runs])}</w:p></w:tc>"
+            for start, runs in zip(heading if is_heading else body, table.runs(index), strict=True)
+        )
+        repeats = "<w:tblHeader/>" if is_heading else ""
+        yield f"<w:tr><w:trPr><w:cantSplit/>{repeats}</w:trPr>{cells}</w:tr>"
+
+
+def _cell_starts(table: Table, *, is_heading: bool) -> list[str]:
+    style = "TableHeading" if is_heading else "TableText"
+    rule = '<w:tcBorders><w:bottom w:val="single" w:sz="4"/></w:tcBorders>' if is_heading else ""
+    keep = "<w:keepNext/>" if len(table.rows) <= _SHORT_TABLE_ROWS else ""
+    starts = []
+    for at, width in enumerate(_column_widths(table)):
+        place = '<w:jc w:val="right"/>' if table.numeric[at] else ""
+        if at and table.numeric[at - 1] and not table.numeric[at]:
+            place = '<w:ind w:left="160"/>'  # Words stand clear of the numbers before them.
+        starts.append(
+            f'<w:tc><w:tcPr><w:tcW w:type="dxa" w:w="{width.twips}"/>{rule}</w:tcPr>'
+            f'<w:p><w:pPr><w:pStyle w:val="{style}"/>{keep}{place}</w:pPr>'
+        )
+    return starts
+
+
+def _run_xml(run: Run, size: str) -> str:
+    look = _RUN_LOOKS[run.style].format(size)
+    text = escape(_NOT_IN_XML.sub(" ", run.text))
+    return f'<w:r><w:rPr>{look}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'

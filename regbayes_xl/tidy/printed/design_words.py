@@ -7,7 +7,6 @@ count only nearby, and only if no others there name another.
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Final
 
 from regbayes_xl.tidy.printed.prose import unmarked
@@ -58,6 +57,7 @@ _NAMES: Final = {
     }.items()
     for name in names.split(", ")
 }
+_HAS_WORDS: Final = re.compile(r"[^\W\d]{2}|[βΔb×x*]")
 _IN_CONTRAST: Final = re.compile(r"(?i)\b(?:in|by) contrast\b")
 _SENTENCE_END: Final = re.compile(r"(?<!\bvs)(?<!\bal)(?<!\b\w\.\w)[.?!] (?=[A-Z“\"])")
 _NEARBY: Final = 400
@@ -68,6 +68,8 @@ _OWN_LINE: Final = 200
 
 
 def _said(kind: str, text: str) -> set[Design]:
+    if not _HAS_WORDS.search(text):
+        return set()
     text = _IN_CONTRAST.sub("", text)
     cues = _CUES.get(kind, {})
     found: set[Design] = {
@@ -85,9 +87,9 @@ def _said(kind: str, text: str) -> set[Design]:
 
 def _design(kind: str, clause: str, sentence: str, earlier: str) -> Design | None:
     """The nearest words that say anything decide."""
-    for text in (clause, sentence, earlier[-_NEARBY:] + sentence):
+    for text in dict.fromkeys((clause, sentence, earlier[-_NEARBY:] + sentence)):
         said = _said(kind, text)
-        if said == {Design.TERM} and kind == "F" and text is not sentence:
+        if said == {Design.TERM} and kind == "F":
             # Only the words before can show that a main effect is a one-way ANOVA's.
             said = _said(kind, earlier[-_NEARBY:] + sentence) or said
         if said:
@@ -104,6 +106,9 @@ def _around(text: str, start: int, end: int, first: int, last: int) -> str:
 
 def in_context(text: str, entries: Sequence[Printed]) -> Iterator[Printed]:
     """The results of one paragraph, in order, each with its design and its sentence."""
+    if len(entries) == 1 and text == entries[0].text and not _HAS_WORDS.search(text):
+        yield entries[0]
+        return
     text, spans, done = unmarked(text), [], 0
     for entry in entries:
         start = max(text.find(entry.text, done), done)
@@ -121,8 +126,8 @@ def in_context(text: str, entries: Sequence[Printed]) -> Iterator[Printed]:
             clause = text[max(first, spans[at - 1][1] if at else 0) : reach]
             earlier = text[max(first - _PARAGRAPH, 0) : first]
             design = _design(entry.statistic.kind, clause, text[first:reach], earlier)
-            entry = replace(entry, design=design)
-        yield replace(entry, sentence=sentence if len(sentence) > len(entry.text) + 3 else "")
+            entry = entry._replace(design=design)
+        yield entry._replace(sentence=sentence if len(sentence) > len(entry.text) + 3 else "")
 
 
 def paragraphs(lines: Sequence[str], has_result: Sequence[bool]) -> Iterator[range]:
@@ -149,6 +154,11 @@ def designs_in_prose(
         for row in rows:
             done[row] = tuple(next(entries) for _ in found[row])
     return done
+
+
+def design_in_label(label: str, entry: Printed) -> Design | None:
+    """A label's words, such as "Interaction", may give the design too."""
+    return _design(entry.statistic.kind, label, label, "") if entry.statistic else None
 
 
 def design_named(text: str) -> Design | None:

@@ -1,7 +1,7 @@
 """A table of p-values or whole printed results, or the prose that holds them."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import compress
 from typing import Final
 
@@ -10,7 +10,12 @@ import numpy as np
 from regbayes_xl.problems import UserError
 from regbayes_xl.tidy.choices import DOUBTFUL, Account, Answer, Question
 from regbayes_xl.tidy.printed.console import anova_tables_as_prose
-from regbayes_xl.tidy.printed.design_words import design_named, designs_in_prose, in_context
+from regbayes_xl.tidy.printed.design_words import (
+    design_in_label,
+    design_named,
+    designs_in_prose,
+    in_context,
+)
 from regbayes_xl.tidy.printed.prose import holds_result, read_printed
 from regbayes_xl.tidy.printed.results import Design, Printed, Status, with_p_ranges
 from regbayes_xl.tidy.reading.condensing import Condensed
@@ -290,11 +295,8 @@ def _stated_designs(table: Selection, at: int | None) -> list[Design | None]:
 
 
 def _labelled(entry: Printed, name: str, row: int, stated: Design | None) -> Printed:
-    """A label's words, such as "Interaction", may give the design too."""
-    design = stated or entry.design
-    if name and not design:
-        design = next(in_context(f"{name}: {entry.text}", [entry])).design
-    return replace(entry, label=name or entry.sentence or f"Row {row}", design=design)
+    design = stated or entry.design or design_in_label(name, entry)
+    return entry._replace(label=name or entry.sentence or f"Row {row}", design=design)
 
 
 def _printed_results(table: Selection) -> PrintedResults:
@@ -311,7 +313,7 @@ def _printed_results(table: Selection) -> PrintedResults:
         for number, entry in enumerate(results, 1):
             labelled = _labelled(entry, name, row, stated)
             if len(results) > 1 and labelled.label != entry.sentence:
-                labelled = replace(labelled, label=f"{labelled.label} ({number})")
+                labelled = labelled._replace(label=f"{labelled.label} ({number})")
             entries.append(labelled)
     if all(entry.status is Status.UNREADABLE for entry in entries):
         raise UserError(

@@ -4,7 +4,6 @@ import html
 import math
 import re
 import unicodedata
-from dataclasses import replace
 from functools import lru_cache
 from typing import Final, NamedTuple
 
@@ -102,7 +101,7 @@ def read_printed(cell: Cell) -> tuple[Printed, ...]:
     if bare := _BARE_P.fullmatch(text):
         return (_with_p(Printed("", shown, "", None, Status.NO_P), bare),)
     found = [
-        replace(entry, text=shown[origin[start] : origin[end - 1] + 1])
+        entry._replace(text=shown[origin[start] : origin[end - 1] + 1])
         for start, end, entry in _results(text)
     ]
     status = Status.P_REP if _P_REP.search(text) and len(text) < 40 else Status.UNREADABLE
@@ -149,14 +148,14 @@ def _relation(sign: str) -> str:
 def _with_p(entry: Printed, found: re.Match[str]) -> Printed:
     suffix = (found["known"] or found["other"] or "").lower().lstrip("_")
     if suffix.startswith("rep"):
-        return replace(entry, status=Status.P_REP)
+        return entry._replace(status=Status.P_REP)
     p, rounding = _number(found)
     relation = _relation(found["relation"] or found["words"] or "")
     if p == 0:
-        return replace(entry, status=Status.ZERO, allows=(0.0, min(rounding, 0.005)))
+        return entry._replace(status=Status.ZERO, allows=(0.0, min(rounding, 0.005)))
     if not 0 < p <= 1:
         is_year_or_count = re.match(r"\d{4}", found["digits"] or "")
-        return replace(entry, status=Status.UNREADABLE if is_year_or_count else Status.OUT_OF_RANGE)
+        return entry._replace(status=Status.UNREADABLE if is_year_or_count else Status.OUT_OF_RANGE)
     allows: dict[str, tuple[Status, Range]] = {
         "=": (Status.EXACT, (max(p - rounding, 0.0), min(p + rounding, 1.0))),
         "<": (Status.BELOW, (0.0, p)),
@@ -164,7 +163,7 @@ def _with_p(entry: Printed, found: re.Match[str]) -> Printed:
     }
     status, span = allows[relation]
     adjusted = bool(suffix) and not re.match(r"un|one|two|\d|trend|interaction", suffix)
-    return replace(entry, relation=relation, p=p, status=status, allows=span, adjusted=adjusted)
+    return entry._replace(relation=relation, p=p, status=status, allows=span, adjusted=adjusted)
 
 
 def _degrees(kind: Kind, text: str) -> tuple[float | None, float | None]:
@@ -294,23 +293,23 @@ def _result(text: str, pair: list[re.Match[str]], limit: int) -> tuple[int, int,
         mark = "." if "." in text[start:end] else ""
         statistic = _statistic(found, text[found.end() : end], mark)
         is_term = found["change"] or found["suffix"]
-        entry = replace(entry, statistic=statistic, design=Design.TERM if is_term else None)
+        entry = entry._replace(statistic=statistic, design=Design.TERM if is_term else None)
         if p is None and (word := _NOT_SIGNIFICANT.match(text, end)):
-            entry, end = replace(entry, allows=(_ALPHA, 1.0)), word.end()
+            entry, end = entry._replace(allows=(_ALPHA, 1.0)), word.end()
         elif p is None and not found["df"] and (statistic.df1 is None or found["subscript"]):
             is_all = len(text) - (end - start) <= 2 and not found["r"]
             if not is_all:
                 return None
     if p and _MORE_DIGITS.match(text, p.end()) and _relation(p["relation"] or "") == "=":
-        entry = replace(entry, status=Status.UNREADABLE)
+        entry = entry._replace(status=Status.UNREADABLE)
     elif p:
         entry = _with_p(entry, p)
     remark = re.match(r"[^.;=<>]{0,40}", text[end:limit])
     around = text[start:end] + (remark[0] if remark else "")
     if tails := _TAILS.search(around):
-        entry = replace(entry, tails=1 if tails[1].lower() in ("one", "1") else 2)
+        entry = entry._replace(tails=1 if tails[1].lower() in ("one", "1") else 2)
     if _SAYS_ADJUSTED.search(around):
-        entry = replace(entry, adjusted=True)
+        entry = entry._replace(adjusted=True)
     return (
         start,
         end

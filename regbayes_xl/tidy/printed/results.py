@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Final, Literal
+from typing import Final, Literal, NamedTuple
 
 import numpy as np
 
@@ -41,8 +40,7 @@ class Design(StrEnum):
     TERM = "term"  # Of a larger model, or anything else that one statistic cannot weigh.
 
 
-@dataclass(frozen=True)
-class Statistic:
+class Statistic(NamedTuple):
     """`low` and `high` bound the values that would be printed so; one may be infinite.
 
     The degrees of freedom of t, r and χ² are `df1`. `size` is N, if that is printed. `p_range` is
@@ -71,8 +69,7 @@ class Statistic:
         )
 
 
-@dataclass(frozen=True)
-class Printed:
+class Printed(NamedTuple):
     """`p` is the number printed, exact or a threshold. `allows` is the range that it stands for.
 
     `tails` is 1 or 2 if the text says so. An `adjusted` p, such as Holm's, cannot be recomputed.
@@ -129,7 +126,7 @@ def with_p_ranges(entries: Sequence[Printed]) -> list[Printed]:
         for (at, statistic), p_range in zip(
             found.items(), zip(least.tolist(), most.tolist(), strict=True), strict=True
         ):
-            done[at] = replace(done[at], statistic=replace(statistic, p_range=p_range))
+            done[at] = done[at]._replace(statistic=statistic._replace(p_range=p_range))
     return done
 
 
