@@ -244,7 +244,9 @@ def examples() -> None:
     cells = []
     for name, formula in FORMULAS.items():
         # These keep their last results, so a repeat says nothing. Other benchmarks time them.
-        remembers = name.startswith(("BF_GROUP", "BF_META", "BF_STUDY", "BF_TERM", "BF_PREDICTOR"))
+        remembers = name.startswith(
+            ("BF_GROUP", "BF_META", "BF_RANKS", "BF_STUDY", "BF_TERM", "BF_PREDICTOR")
+        )
         if not formula.twin_of and not remembers:
             work = partial(formula, *example_values(formula))
             cells += [f"`{name}`", shown(seconds(work, budget=0.05))]

@@ -11,18 +11,19 @@ import numpy as np
 from regbayes.numerics.arrays import Floats, amend, arrays_in, floats
 from regbayes.numerics.places import place
 from regbayes.numerics.quadrature import Feature, log_integral
+from regbayes.numerics.rules import trapezoid_total, with_wave
 from regbayes.numerics.special import LOG_2PI
 
 _MAX_NODES = 384
+_FEW_PRIORS = 4
 
 
 @cache
 def _trapezoid(count: int) -> tuple[Floats, Floats]:
-    """Nodes on [0, 1], and weights for the sum, for a wave three nodes long, and for the ends."""
+    """Nodes on [0, 1], and weights for `trapezoid_total`'s sums and for the ends."""
     index = np.arange(count)
-    wave = 2 * np.pi * index / 3
-    ends = 1e8 * ((index == 0) | (index == count - 1))
-    return index / (count - 1), np.array([np.ones(count), np.cos(wave), np.sin(wave), ends])
+    ends = 1e12 * ((index == 0) | (index == count - 1))
+    return index / (count - 1), np.vstack([with_wave(np.ones(count)), ends])
 
 
 def log_mean_over_g(
@@ -34,36 +35,43 @@ def log_mean_over_g(
     tenth of the cost of adaptive panels. Those take over wherever it would be long, or is rough.
     """
 
-    def log_joint(log_ratio: Floats, gain: Floats, *items: object) -> Floats:
-        ratio = np.exp(log_ratio)
-        return log_factor(gain * ratio, *items) - (log_ratio + 1 / ratio) / 2
+    def log_joint(log_g: Floats, unit: Floats, gain: Floats, *items: object) -> Floats:
+        """g is measured in `unit`."""
+        g, share = np.exp(log_g), gain / unit
+        return log_factor(unit * g, *items) - (log_g - np.log(share) + share / g) / 2
 
     def adaptively(gain: Floats, top: Floats, df1: Floats, *items: object) -> Floats:
         peak = Feature(place(top - np.log1p(df1)), np.sqrt(2 / (df1 + 1)))
         return log_integral(
             lambda anchor, offset, *own: log_joint(anchor.real + offset, *own),
-            (gain, *items),
+            (gain, gain, *items),
             [Feature(place(0.0), floats(1)), peak],
             place(-6 - np.log1p(df1)),
             place(450.0),
         )
 
     top, start = np.log1p(reach / gain), -3.8 - np.log1p(df1)
-    length = top + 5.6 - start
-    needed = length * np.sqrt(df1 + 5) / 0.6
+    unit, last, density = gain, top, np.sqrt(df1 + 5) / 0.6
+    if gain.size > _FEW_PRIORS and not arrays_in(reach, df1, *items):
+        # The priors of a curve can share one grid of g, and find `log_factor` once for them all.
+        shared = np.log((reach + gain.max()) / gain.min())
+        if (shared + 5.6 - start) * density < _MAX_NODES:
+            unit, last = gain.min(), shared
+    length = last + 5.6 - start
+    needed = length * density
     short = needed < _MAX_NODES
     longest = needed[short].max(initial=0) if needed.ndim else needed * short
     nodes, weights = _trapezoid(8 * (int(longest) // 8 + 2))
     # Past the peak the steps lengthen, so that a few cover the long tail.
-    v = start + length * (nodes[:, None] if arrays_in(needed, *items) else nodes)
-    stretch = np.exp(v - (top + 2))
-    log_values = log_joint(v + stretch, gain, *items)
+    v = start + length * (nodes[:, None] if arrays_in(top, needed, *items) else nodes)
+    stretch = np.exp(v - (last + 2))
+    log_values = log_joint(v + stretch, unit, gain, *items)
     highest = log_values.max(axis=0)
-    total, cosine, sine, ends = weights @ (np.exp(log_values - highest) * (1 + stretch))
+    sums = weights @ (np.exp(log_values - highest) * (1 + stretch))
+    total = trapezoid_total(sums[:3], 1e-4, sums[3])
     log_total = highest + np.log(total * length / (len(nodes) - 1))
-    # The error is the integrand's spectrum at three times the wave's frequency: about its cube.
-    smooth = short & (np.hypot(cosine, sine) + ends < 1e-4 * total)
-    return amend(log_total, ~smooth, adaptively, gain, top, df1, *items) - LOG_2PI / 2
+    is_rough = np.isnan(log_total) | ~short
+    return amend(log_total, is_rough, adaptively, gain, top, df1, *items) - LOG_2PI / 2
 
 
 def log_shrinkage(g: Floats, odds: Floats, df1: Floats, df2: Floats) -> Floats:

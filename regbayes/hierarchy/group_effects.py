@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from typing import Final
 
 import numpy as np
-from numpy.polynomial.legendre import leggauss
 
 from regbayes.hierarchy.mean import MeanPrior
 from regbayes.hierarchy.posterior import WHOLE_LINE, SpreadPosterior, density_quantiles, log_sum
@@ -15,6 +13,7 @@ from regbayes.numerics.arrays import Floats, Index, floats
 from regbayes.numerics.chebyshev import chebyshev_fit, chebyshev_value
 from regbayes.numerics.places import Place, place
 from regbayes.numerics.quadrature import Feature
+from regbayes.numerics.rules import legendre_rule
 from regbayes.numerics.special import LOG_2PI
 
 # How many SDs of μ to cover, and with how many nodes. Lopsided posteriors need the later ones.
@@ -101,7 +100,7 @@ class _Effects:
         reach, order = rule
         middle, half = np.clip(middle, fit.lower, fit.upper), reach / np.sqrt(precision)
         lower, upper = np.maximum(middle - half, fit.lower), np.minimum(middle + half, fit.upper)
-        nodes, weights = _legendre(order)
+        nodes, weights = legendre_rule(order)
         mu = lower + (upper - lower) * nodes
         log_values = chebyshev_value(self.others[node][group], fit.unit(mu))
         log_values -= ((mu / self.mean_sd) ** 2 + ((effect - mu) / tau) ** 2) / 2
@@ -118,12 +117,6 @@ class _Effects:
         features = [Feature(peak[block], width[block]) for peak, width in self.features]
         largest = abs(self.log_weights).max()
         return density_quantiles(log_f, features, WHOLE_LINE, len(block), probabilities, largest)
-
-
-@cache
-def _legendre(order: int) -> tuple[Floats, Floats]:
-    nodes, weights = leggauss(order)
-    return (nodes[:, None, None] + 1) / 2, weights / 2
 
 
 def effect_quantiles(

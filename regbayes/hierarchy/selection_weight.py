@@ -10,6 +10,7 @@ from scipy.special import log_ndtr, ndtr
 from regbayes.numerics.arrays import Floats, Index, floats, in_blocks
 from regbayes.numerics.places import Place, place
 from regbayes.numerics.quadrature import Feature, mesh
+from regbayes.numerics.rules import trapezoid_total, with_wave
 
 FEW_STUDIES: Final = 64
 _BLOCK_CELLS: Final = 2**15
@@ -20,6 +21,11 @@ _TINY: Final = 1e-290
 
 def _step(count: int) -> float:
     return float((3 + count / 2.5) ** -0.5)
+
+
+def _most_wave(count: int) -> float:
+    """With more studies the integrand nears a normal curve, whose error is far below the cube."""
+    return 1e-3 * (1 + count / 2)
 
 
 def _product_terms(slopes: Floats) -> Floats:
@@ -86,12 +92,11 @@ class SelectionWeight:
         log_basis = np.outer(log_x, np.arange(count + 1)) + successes * log_omega[:, None]
         basis = _within_doubles(log_basis)
         weights, shares = step * np.exp(log_x + 2 * log_omega), 1 / (basis @ terms)
-        total = weights @ shares
         # The logarithm is concave out there, so once it has fallen this far it never comes back.
         beyond = weights[-1] * shares[-1]
         zeroed = (_TINY * shares.max(axis=0)) * ((weights * basis.max(axis=1)) @ shares)
-        settled = beyond + zeroed < 1e-10 * total
-        return np.where(settled, np.log(total), np.nan)
+        sums = with_wave(weights) @ shares
+        return np.log(trapezoid_total(sums, _most_wave(count), 1e10 * (beyond + zeroed)))
 
     def _by_scaled_polynomial(self, log_power: Floats) -> Floats:
         """For powers so small that ω must be tiny. NaN where the nodes do not hold the integrand.
@@ -107,11 +112,12 @@ class SelectionWeight:
         log_omega = np.arange(-30, 30, step)
         basis = _within_doubles(np.outer(log_omega, np.arange(count + 1) - shape))
         values = 1 / (basis @ _product_terms(np.exp(log_odds + log_unit)))
-        total = step * values.sum(axis=0)
         # The nodes run on past ω = 1, where nothing must be left.
         last = np.clip(np.searchsorted(log_omega, -log_unit) - 1, 0, len(log_omega) - 1)
         ends = values[0] + values[last, np.arange(len(last))]
-        settled = (ends < 1e-10 * total) & (total > 1e-200) & (values.argmax(axis=0) < last)
+        sums = with_wave(np.full(len(values), step)) @ values
+        total = trapezoid_total(sums, _most_wave(count), 1e10 * ends + 1e-200)
+        settled = values.argmax(axis=0) < last
         return np.where(settled, np.log(total) + shape * log_unit - log_powers.sum(axis=0), np.nan)
 
     def _over_omega(self, power: Floats) -> Floats:

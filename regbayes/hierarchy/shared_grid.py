@@ -10,6 +10,7 @@ import numpy as np
 
 from regbayes.likelihoods.logit_normal import Shifted, log_mean_likelihood
 from regbayes.numerics.arrays import Floats, floats
+from regbayes.numerics.rules import from_thirds, trapezoid_total
 from regbayes.numerics.special import LOG_2PI, Kernel
 
 # Two factors above this have a product that is not subnormal.
@@ -46,15 +47,14 @@ def _grid(kernel: Kernel, effects: Floats, mu: Floats, tau: Floats) -> Floats:
 def _by_trapezoids(
     kernel: Kernel, effects: Floats, mu: Floats, tau: Floats, nodes: Floats, weights: Floats
 ) -> Floats:
-    """NaN unless the three rules on every third node agree. The error is about their gap cubed."""
+    """NaN where the grid is too coarse, or the product too small."""
     log_curves = -(((nodes - mu[:, None]) / tau[:, None]) ** 2) / 2
     parts = []
     for third in (slice(start, None, 3) for start in range(3)):
         log_groups = Shifted(kernel, -effects).log_at(nodes[third, None])
         parts.append((weights[third] * _exp(log_curves[:, third])) @ _exp(log_groups))
-    total = np.sum(parts, axis=0)
-    sound = (np.ptp(parts, axis=0) < 1e-4 * total) & (total > np.exp(_LOG_LEAST + 40))
-    return np.log(np.where(sound, total, np.nan) / tau[:, None]) - LOG_2PI / 2
+    total = trapezoid_total(from_thirds(np.array(parts)), 1e-4, np.exp(_LOG_LEAST + 40))
+    return np.log(total / tau[:, None]) - LOG_2PI / 2
 
 
 def _exp(logs: Floats) -> Floats:

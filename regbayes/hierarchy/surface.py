@@ -14,7 +14,6 @@ from numpy.polynomial.chebyshev import chebvander
 from regbayes.hierarchy.counts import Groups
 from regbayes.hierarchy.mean import MeanPrior, Slices, limits, log_joint
 from regbayes.numerics.arrays import Floats, floats
-from regbayes.numerics.bells import log_bell_integral
 from regbayes.numerics.chebyshev import (
     chebyshev_error,
     chebyshev_fit,
@@ -22,6 +21,7 @@ from regbayes.numerics.chebyshev import (
     chebyshev_value,
 )
 from regbayes.numerics.places import Place
+from regbayes.numerics.rules import log_bell_integral
 from regbayes.sides import Side
 
 # The fit holds wherever μ's posterior has mass under these normal priors: centre, SD and side.

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from regbayes.numerics.arrays import Floats, Rows, amend, floats, how_many, in_blocks, take
-from regbayes.numerics.bells import log_bell_integral
 from regbayes.numerics.places import Place, place
 from regbayes.numerics.quadrature import Feature, log_integral
+from regbayes.numerics.rules import log_bell_integral
 from regbayes.numerics.special import LOG_2PI, Kernel
 
 _ORDERS = (5, 8, 14, 24, 40)

@@ -15,6 +15,7 @@ from regbayes.likelihoods.noncentral_t import NoncentralT
 from regbayes.numerics.arrays import Floats, Index, Rows, amend, floats, take
 from regbayes.numerics.places import Place, place
 from regbayes.numerics.quadrature import Feature, Mesh, mesh
+from regbayes.numerics.rules import trapezoid_total, with_wave
 
 # The log of a t likelihood's mean under a prior, over its value at no effect.
 LogMean = Callable[..., Floats]
@@ -90,16 +91,14 @@ class TwoGroups(Rows):
         log_values = self._log_joint(log_odds, log_mean, *items)
         top = log_values.max(axis=0)
         values = np.exp(log_values - top)
-        total = values.sum(axis=0)
-        # The error is the spectrum at three times this wave's frequency: at most about its cube.
-        wave = abs(np.exp(2j * np.pi * index / 3) @ values)
-        sound = (wave < 2e-3 * total) & (values[0] + values[-1] < 1e-8 * total)
+        sums = with_wave(np.ones(count)) @ values
+        total = trapezoid_total(sums, 2e-3, 1e8 * (values[0] + values[-1]))
         found = top + np.log(total * (high - low) / (count - 1))
 
         def adaptively(groups: TwoGroups, rows: Floats, *own: object) -> Floats:
             return groups.mesh(len(rows), log_mean, *own).log_total
 
-        return amend(found, ~sound, adaptively, self, found, *items)
+        return amend(found, np.isnan(found), adaptively, self, found, *items)
 
     def _usual_range(self) -> tuple[Floats, Floats]:
         """The log odds that are likely with no effect, or with the effect that was seen."""

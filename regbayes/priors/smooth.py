@@ -12,10 +12,10 @@ from regbayes.likelihoods import (
     Likelihood,
 )
 from regbayes.numerics.arrays import Floats, amend, arrays_in, floats, how_many, row_count
-from regbayes.numerics.bells import log_bell_integral
 from regbayes.numerics.distributions import integral_quantiles
 from regbayes.numerics.places import Place, clipped, gap, place
 from regbayes.numerics.quadrature import Feature, log_integral
+from regbayes.numerics.rules import log_bell_integral
 from regbayes.priors.base import SAME_EDGE, CentredPrior, Piece, cut
 from regbayes.sides import Side
 

@@ -10,10 +10,10 @@ from typing import Final, NamedTuple
 
 import numpy as np
 from numpy.polynomial.hermite_e import hermegauss
-from numpy.polynomial.legendre import leggauss
 from scipy.special import log_ndtr
 
 from regbayes.numerics.arrays import Floats, floats
+from regbayes.numerics.rules import legendre_rule
 from regbayes.numerics.special import LOG_2PI
 from regbayes.ranks.blocks import Blocks
 from regbayes.ranks.ends import FAR, Ends, normal_mass
@@ -38,12 +38,6 @@ def _hermite(order: int) -> _Hermite:
     nodes = hermegauss(order)[0]
     whole, edge = (np.vander(x, increasing=True) for x in (nodes, nodes[-3:] - nodes[-1]))
     return _Hermite(nodes, floats(np.linalg.inv(whole)), floats(np.linalg.inv(edge)))
-
-
-@cache
-def _legendre(order: int) -> tuple[Floats, Floats]:
-    nodes, weights = leggauss(order)
-    return (nodes[:, None, None] + 1) / 2, weights / 2
 
 
 def _polynomial(values: Floats, x: Floats) -> Floats:
@@ -120,7 +114,7 @@ def log_chain(blocks: Blocks, ends: Ends, shift: Floats, top: float) -> Floats:
         else:
             end, reach = np.full((1, len(shift)), top), np.minimum(20 * ends.sd[row], 9)
             low, high = (at - reach)[None], np.minimum(at + reach, end)
-        along, weights = _legendre(rules[row][1] if ending else _LAST_ORDER)
+        along, weights = legendre_rule(rules[row][1] if ending else _LAST_ORDER)
         start = low + (high - low) * along
         x = (start - at) / scale
         inside = np.clip(x, nodes[row][0, 0], nodes[row][-1, 0])

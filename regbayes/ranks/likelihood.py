@@ -115,6 +115,9 @@ def _fitted(first: bytes, second: bytes, signed: bool) -> OrderLikelihood:
     order = Order(ups[::-1], downs[::-1], 0.0) if signed else Order(ups, downs, FAR)
     with np.errstate(all="ignore"):
         pieces = _pieces(order)
+    # With no effect the probability of the order is known, which checks every step of the chain.
+    at_zero = float(pieces.at(floats(0)))
+    checks.converged(floats(at_zero if abs(at_zero) < 1e-3 else np.nan))
     scale = -1.0 if signed else 0.5
     grid = _grid(pieces)
     values = pieces.at(grid)
@@ -127,9 +130,7 @@ def _fitted(first: bytes, second: bytes, signed: bool) -> OrderLikelihood:
         floats(np.clip(np.ptp(grid[near]) / 2, np.diff(grid).min(), 1) / abs(scale)),
     )
     falling = [float(slope) if abs(slope) > 1e-3 else 0.0 for slope in slopes[[0, -1]]]
-    return OrderLikelihood(
-        pieces, scale, float(pieces.at(floats(0))), (falling[0], falling[1]), bell
-    )
+    return OrderLikelihood(pieces, scale, at_zero, (falling[0], falling[1]), bell)
 
 
 def _grid(pieces: Pieces) -> Floats:

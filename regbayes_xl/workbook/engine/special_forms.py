@@ -1,12 +1,11 @@
 """Functions that return references, look at their caller, or skip some of their arguments."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Final
+from typing import Final, Protocol
 
-from regbayes_xl.values import SHEET_COLUMNS, SHEET_ROWS, Cell, CellError
-from regbayes_xl.workbook.addresses import Area
+from regbayes_xl.values import SHEET_COLUMNS, SHEET_ROWS, Cell, CellError, Omitted
+from regbayes_xl.workbook.addresses import Area, Position
+from regbayes_xl.workbook.engine.cells import Cells, Explained
 from regbayes_xl.workbook.engine.operands import (
     Data,
     Operand,
@@ -19,9 +18,7 @@ from regbayes_xl.workbook.engine.operands import (
 )
 from regbayes_xl.workbook.engine.operators import as_number
 from regbayes_xl.workbook.engine.syntax import Call, Constant, Name, Node, parse
-
-if TYPE_CHECKING:
-    from regbayes_xl.workbook.engine.evaluation import Evaluation
+from regbayes_xl.workbook.model import Book
 
 Argument = Node | None
 Form = Callable[..., Operand]
@@ -35,13 +32,35 @@ _AGGREGATES: Final = (
 )
 
 
+class Evaluator(Protocol):
+    """What a special form needs of the formula that is being evaluated."""
+
+    book: Book
+    cells: Cells
+    caller: Area
+    shift: Position
+    variables: dict[str, Operand]
+    explained: Explained | None
+    may_differ: bool
+
+    def operand(self, node: Argument, array: bool) -> Operand: ...
+
+    def value(self, node: Argument, array: bool) -> Data: ...
+
+    def intersect(self, operand: Operand) -> Operand: ...
+
+    def read(self, operand: Operand) -> Data: ...
+
+    def apply(self, name: str, values: list[Data | Omitted]) -> Data: ...
+
+
 def _whole(cell: Cell) -> int | CellError:
     number = as_number(cell)
     return number if isinstance(number, CellError) else int(number)
 
 
 def _pick(
-    run: Evaluation,
+    run: Evaluator,
     array: bool,
     selector: Data,
     place: Callable[[Cell], int | CellError],
@@ -61,7 +80,7 @@ def _pick(
 
 
 def _if(
-    run: Evaluation, array: bool, test: Argument, yes: Argument, no: Argument = _FALSE
+    run: Evaluator, array: bool, test: Argument, yes: Argument, no: Argument = _FALSE
 ) -> Operand:
     def place(cell: Cell) -> int | CellError:
         truth = as_truth(cell)
@@ -70,7 +89,7 @@ def _if(
     return _pick(run, array, run.value(test, array), place, (yes, no))
 
 
-def _choose(run: Evaluation, array: bool, index: Argument, *options: Argument) -> Operand:
+def _choose(run: Evaluator, array: bool, index: Argument, *options: Argument) -> Operand:
     def place(cell: Cell) -> int | CellError:
         at = _whole(cell)
         if isinstance(at, CellError):
@@ -81,7 +100,7 @@ def _choose(run: Evaluation, array: bool, index: Argument, *options: Argument) -
 
 
 def _replacing(*errors: CellError) -> Form:
-    def replace(run: Evaluation, array: bool, attempt: Argument, fallback: Argument) -> Operand:
+    def replace(run: Evaluator, array: bool, attempt: Argument, fallback: Argument) -> Operand:
         explained = run.explained
         value = run.value(attempt, array)
         if not any(isinstance(c, CellError) and c in errors for row in as_grid(value) for c in row):
@@ -95,7 +114,7 @@ def _replacing(*errors: CellError) -> Form:
     return replace
 
 
-def _let(run: Evaluation, array: bool, *arguments: Argument) -> Operand:
+def _let(run: Evaluator, array: bool, *arguments: Argument) -> Operand:
     names = [name for name in arguments[:-1:2] if isinstance(name, Name)]
     if not names or len(arguments) != 2 * len(names) + 1:
         raise Unevaluable("has a LET whose names and values do not pair up")
@@ -117,14 +136,14 @@ def _size(operand: Operand) -> tuple[int, int]:
 
 
 def _extent(axis: int) -> Form:
-    def count(run: Evaluation, array: bool, source: Argument) -> Operand:
+    def count(run: Evaluator, array: bool, source: Argument) -> Operand:
         operand = run.operand(source, True)
         return operand if isinstance(operand, CellError) else float(_size(operand)[axis])
 
     return count
 
 
-def _row(run: Evaluation, array: bool, source: Argument = None) -> Operand:
+def _row(run: Evaluator, array: bool, source: Argument = None) -> Operand:
     area = run.operand(source, array) if source else run.caller
     if not isinstance(area, Area):
         return _not_a_reference(area)
@@ -133,7 +152,7 @@ def _row(run: Evaluation, array: bool, source: Argument = None) -> Operand:
     return float(area.top)
 
 
-def _column(run: Evaluation, array: bool, source: Argument = None) -> Operand:
+def _column(run: Evaluator, array: bool, source: Argument = None) -> Operand:
     area = run.operand(source, array) if source else run.caller
     if not isinstance(area, Area):
         return _not_a_reference(area)
@@ -147,7 +166,7 @@ def _not_a_reference(data: Data) -> CellError:
 
 
 def _index(
-    run: Evaluation, array: bool, source: Argument, row: Argument, column: Argument = None
+    run: Evaluator, array: bool, source: Argument, row: Argument, column: Argument = None
 ) -> Operand:
     table = run.operand(source, True)
     if isinstance(table, CellError):
@@ -183,7 +202,7 @@ def _index(
 
 
 def _offset(
-    run: Evaluation,
+    run: Evaluator,
     array: bool,
     source: Argument,
     down: Argument,
@@ -210,7 +229,7 @@ def _offset(
     return Area(area.sheet, top, left, bottom, right) if inside else CellError.REF
 
 
-def _indirect(run: Evaluation, array: bool, address: Argument) -> Operand:
+def _indirect(run: Evaluator, array: bool, address: Argument) -> Operand:
     text = run.value(address, array)
     if isinstance(text, list):
         raise Unevaluable("gives INDIRECT an array, which regbayes cannot evaluate")
@@ -226,7 +245,7 @@ def _indirect(run: Evaluation, array: bool, address: Argument) -> Operand:
 
 
 def _combining(start: Callable[[int, int], int], end: Callable[[int, int], int]) -> Form:
-    def combine(run: Evaluation, array: bool, left: Argument, right: Argument) -> Operand:
+    def combine(run: Evaluator, array: bool, left: Argument, right: Argument) -> Operand:
         a, b = run.operand(left, array), run.operand(right, array)
         if not isinstance(a, Area):
             return _not_a_reference(a)
@@ -241,18 +260,18 @@ def _combining(start: Callable[[int, int], int], end: Callable[[int, int], int])
     return combine
 
 
-def _union(run: Evaluation, array: bool, *areas: Argument) -> Operand:
+def _union(run: Evaluator, array: bool, *areas: Argument) -> Operand:
     raise Unevaluable(
         "joins values with a comma outside a function, which regbayes cannot evaluate"
     )
 
 
-def _single(run: Evaluation, array: bool, source: Argument) -> Operand:
+def _single(run: Evaluator, array: bool, source: Argument) -> Operand:
     operand = run.intersect(run.operand(source, True))
     return operand if isinstance(operand, Area) else first_cell(operand)
 
 
-def _spill(run: Evaluation, array: bool, source: Argument) -> Operand:
+def _spill(run: Evaluator, array: bool, source: Argument) -> Operand:
     anchor = run.operand(source, array)
     if not isinstance(anchor, Area):
         return CellError.REF
@@ -260,7 +279,7 @@ def _spill(run: Evaluation, array: bool, source: Argument) -> Operand:
 
 
 def _aggregate(
-    run: Evaluation, array: bool, function: Argument, option: Argument, *sources: Argument
+    run: Evaluator, array: bool, function: Argument, option: Argument, *sources: Argument
 ) -> Operand:
     code, skips = (_whole(first_cell(run.value(node, array))) for node in (function, option))
     if isinstance(code, CellError) or isinstance(skips, CellError):
@@ -280,7 +299,7 @@ def _aggregate(
     return elementwise(lambda *rank: first_cell(run.apply(name, [cells, *rank])), ranks)
 
 
-def _unskipped(run: Evaluation, source: Operand, nested: bool, hidden: bool) -> list[Cell]:
+def _unskipped(run: Evaluator, source: Operand, nested: bool, hidden: bool) -> list[Cell]:
     """The cells, less `nested` subtotals and `hidden` rows."""
     grid = as_grid(run.read(source))
     if not isinstance(source, Area):
@@ -299,7 +318,7 @@ def _unskipped(run: Evaluation, source: Operand, nested: bool, hidden: bool) -> 
     return cells
 
 
-def _subtotal(run: Evaluation, array: bool, function: Argument, *sources: Argument) -> Operand:
+def _subtotal(run: Evaluator, array: bool, function: Argument, *sources: Argument) -> Operand:
     code = _whole(first_cell(run.value(function, array)))
     if isinstance(code, CellError) or not (1 <= code <= 11 or 101 <= code <= 111):
         return CellError.VALUE
@@ -315,7 +334,7 @@ def _on_one_criterion(name: str) -> Form:
     """SUMIF takes as many values as it tests, however large a range it is given for them."""
 
     def form(
-        run: Evaluation, array: bool, source: Argument, criterion: Argument, values: Argument = None
+        run: Evaluator, array: bool, source: Argument, criterion: Argument, values: Argument = None
     ) -> Operand:
         tested = run.operand(source, array)
         summed = run.operand(values, array) if values else tested
