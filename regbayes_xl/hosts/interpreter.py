@@ -10,4 +10,5 @@ def module_arguments(module: str) -> list[str]:
     a stranger's files, off sys.path. -I would also lose what `pip install --user` put in place,
     so -s is added only if this process does without that too, as the Windows installer's does.
     """
-    return ["-E", "-P", *["-s"] * sys.flags.no_user_site, "-m", module]
+    no_user_site = ["-s"] if sys.flags.no_user_site else []
+    return ["-E", "-P", *no_user_site, "-m", module]

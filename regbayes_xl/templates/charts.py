@@ -94,7 +94,9 @@ def write_chart(workbook: Any, worksheet: Any, sheet: Sheet, plot: Plot) -> None
     height = sum(sheet.row_pixels[row] for row in range(area.top, area.bottom + 1)) - 2
     unlisted = [at for at, series in enumerate(figure.series) if series.tag or not series.listed]
     legend_lines = math.ceil((len(figure.series) - len(unlisted)) / (width // 170))
-    bottom = _AXIS_PIXELS + _LEGEND_LINE_PIXELS * (legend_lines + figure.tall)
+    bottom = _AXIS_PIXELS + _LEGEND_LINE_PIXELS * (
+        legend_lines + 1 if figure.tall else legend_lines
+    )
     native = workbook.add_chart({"type": "scatter", "subtype": "straight_with_markers"})
     for series, parts in zip(figure.series, plot.series, strict=True):
         native.add_series(_series(series, parts))

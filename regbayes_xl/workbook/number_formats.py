@@ -163,7 +163,9 @@ def _fraction(size: Decimal, mixed: bool, denominator: str) -> str:
             Fraction(size).limit_denominator(10 ** len(denominator) - 1).as_integer_ratio()
         )
     whole, above = divmod(above, below) if mixed else (0, above)
-    return " ".join([str(whole)] * bool(whole or not above) + [f"{above}/{below}"] * bool(above))
+    if not above:
+        return str(whole)
+    return f"{whole} {above}/{below}" if whole else f"{above}/{below}"
 
 
 def _split(tokens: list[str]) -> tuple[list[str], list[str]]:

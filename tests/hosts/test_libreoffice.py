@@ -121,6 +121,7 @@ def test_a_template_from_excel_or_lite_is_live(office, edition):
         for formula in package.xml(part).iter("{*}f"):
             formula.text = respelled(formula.text, "_xludf.{}".format)
     with office.open(package.to_bytes()) as book:
+        book.set("chance", 0.5)
         book.set("Log!A1", [["hits", "trials"], [0, 10], [7, 20]])
         assert (book.value("total_hits"), book.value("total_trials")) == (7, 30)
 

@@ -80,6 +80,7 @@ def test_a_whole_sheet_is_cut_at_its_last_cell(office):
         assert book.grid("A1:A2") == [[4133], [5]]
 
 
+@pytest.mark.slow
 def test_every_template_gives_its_own_findings_in_pyodide(lite, templates):
     for name, content in templates.items():
         usual = recalculate(content)

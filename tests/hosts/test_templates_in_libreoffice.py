@@ -90,6 +90,8 @@ def test_a_table_can_be_pasted_cut_and_chosen_from(office):
     rows = [[f"S{n}", "AB"[n % 2], 5.0 + n % 9, 20.0] for n in range(150)]
     with office.open(build(evaluate(STUDIES["many-studies"], {}, []))) as book:
         book.set("Studies!A1", [["Who", "Lab", "Hits", "Trials"], *rows])
+        book.set("column_label", "Who")
+        book.set("Variables!participant", "none")
         assert book.value("input_problem").startswith("Chance")
         book.set("chance", 0.5)
         assert (book.value("row_count"), book.value("chance_used")) == (150, 0.5)

@@ -53,7 +53,9 @@ def _wrapper(formula: Formula) -> str:
     return part(
         "formula.bas",
         name=formula.name,
-        parameters=", ".join("Optional " * a.optional + a.name for a in formula.arguments),
+        parameters=", ".join(
+            f"Optional {a.name}" if a.optional else a.name for a in formula.arguments
+        ),
         arguments=", ".join(argument.name for argument in formula.arguments),
     )
 

@@ -28,7 +28,8 @@ def wildcard_test(pattern: str) -> Callable[[str], bool]:
             pieces[-1] += "." if token == "?" else re.escape(token[-1])
     # Each piece takes its first place and keeps it, so that many stars cannot take for ever.
     middle = "".join(f"(?>.*?{piece})" for piece in pieces[1:-1])
-    matcher = re.compile(pieces[0] + middle + f".*{pieces[-1]}" * (len(pieces) > 1), re.DOTALL)
+    ending = f".*{pieces[-1]}" if len(pieces) > 1 else ""
+    matcher = re.compile(pieces[0] + middle + ending, re.DOTALL)
     return lambda text: matcher.fullmatch(text.lower()) is not None
 
 
