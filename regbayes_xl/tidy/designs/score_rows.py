@@ -52,7 +52,7 @@ def read_scores(
         values.require_labels(table, at)
     participant(table)
     found = [outcomes(table, at) if at in in_words else _numbers(table, at) for at in columns]
-    lacking = np.isnan(found).all(axis=0)
+    lacking = np.isnan(found).sum(axis=0) == len(found)
     table.leave_out(lacking, "no value")
     found = [each[~lacking] for each in found]
     for at in table.usual(_WEIGHT):

@@ -104,9 +104,11 @@ class _Top:
                 continue
             if best and best[0] == (*merit, block) and best[1] == at - 1:
                 block += self._heads_categories(at)
-            elif best and not gap and merit[3] <= best[0][3] and not self._heads_numbers(at):
-                continue  # Among categories, a word such as "student" is one of them.
-            if best is None or (*merit, block) > best[0]:
+            if best and (*merit, block) <= best[0]:
+                continue
+            # Among categories, a word such as "student" is one of them.
+            is_set_apart = not best or gap or merit[3] > best[0][3] or best[0][:4] == merit
+            if is_set_apart or self._heads_numbers(at):
                 best, data_under_best = ((*merit, block), at), 0
         if self.is_datum and self.usual_filled == 1 and not (best and best[0][2]):
             is_short = best and best[1] == 0 and _SHORT.fullmatch(text_of(self.rows[0][0]))
