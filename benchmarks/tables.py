@@ -21,6 +21,15 @@ from regbayes_xl.values import Grid
 PARTICIPANTS = 1000
 SECONDS, MEGABYTES, GROWTH = 10, 500, 12
 HEADER = "participant,trial,condition,rt,correct"
+COMMANDS = (
+    "many-studies --set chance=0.5",
+    "sequential --set chance=0.5",
+    "t-test --column score=rt group=condition participant=participant",
+    "anova --column score=rt group=condition participant=participant",
+    "crosstab --column rows=condition columns=correct participant=none",
+    "t-test --column score=rt group=condition participant=none",
+    "anova --column score=rt group=condition participant=none",
+)
 
 
 def log(trials: int) -> Grid:
@@ -53,15 +62,16 @@ def quickest(work: Callable[[], object]) -> float:
 
 
 def on_a_sheet() -> None:
-    print(f"{'Reading a grid':<20}{'20 rows':>10}{'10,000 rows':>14}")
+    print(f"{'A grid, once read':<20}{'20 rows':>10}{'10,000 rows':>14}")
+    nobody = {"participant": "none"}
     cases: dict[str, tuple[tidy.Shape[Any], dict[str, str]]] = {
         "many-studies": (tidy.COUNT_ROWS, {}),
         "sequential": (tidy.COUNT_LOG, {}),
-        "ab-test": (tidy.TWO_GROUP_COUNTS, {}),
-        "t-test": (tidy.SCORES, {"score": "rt"}),
-        "correlation": (tidy.MEASURES, {"x": "trial", "y": "rt"}),
-        "anova": (tidy.FACTORIAL, {"score": "rt", "group": "participant"}),
-        "crosstab": (tidy.CATEGORIES, {"rows": "condition", "columns": "correct"}),
+        "ab-test": (tidy.TWO_GROUP_COUNTS, nobody),
+        "t-test": (tidy.SCORES, {"score": "rt", "group": "condition", **nobody}),
+        "correlation": (tidy.MEASURES, {"x": "trial", "y": "rt", **nobody}),
+        "anova": (tidy.FACTORIAL, {"score": "rt", "group": "participant", **nobody}),
+        "crosstab": (tidy.CATEGORIES, {"rows": "condition", "columns": "correct", **nobody}),
     }
     grids = [log(20), log(10_000)]
     for name, (shape, columns) in cases.items():
@@ -83,13 +93,14 @@ def report(name: str, shape: tidy.Shape[Any], choices: tidy.Choices, grids: list
     print(f"{name:<20}{small:>7.1f} ms{large:>11.0f} ms")
 
 
-def from_a_file(trials: int, folder: Path) -> tuple[float, float]:
+def from_a_file(trials: int, folder: Path, words: str) -> tuple[float, float]:
     """CPU seconds and peak megabytes of the whole command."""
     data = folder / f"{trials}.csv"
     # A child's peak starts from its parent's, so the log is made in a process of its own.
-    subprocess.run([sys.executable, __file__, str(data), str(trials)], check=True)
-    command = ["new", "many-studies", str(data.with_suffix(".xlsx")), "--data", str(data)]
-    command += ["--set", "chance=0.5"]
+    if not data.exists():
+        subprocess.run([sys.executable, __file__, str(data), str(trials)], check=True)
+    template, *options = words.split()
+    command = ["new", template, str(folder / "out.xlsx"), "--force", "--data", str(data), *options]
     child = subprocess.Popen(
         [sys.executable, "-m", "regbayes_xl", *command],
         stdout=subprocess.DEVNULL,
@@ -103,13 +114,15 @@ def from_a_file(trials: int, folder: Path) -> tuple[float, float]:
 
 def main() -> int:
     on_a_sheet()
-    print(f"\nregbayes new many-studies --data, {PARTICIPANTS:,} participants")
+    print(f"\nregbayes new --data, with 100,000 and 1,000,000 rows from {PARTICIPANTS:,} people")
+    missed = False
     with tempfile.TemporaryDirectory() as folder:
-        costs = {trials: from_a_file(trials, Path(folder)) for trials in (100_000, 1_000_000)}
-    for trials, (seconds, megabytes) in costs.items():
-        print(f"{trials:>10,} trials{seconds:>8.1f} s{megabytes:>7.0f} MB")
-    (short, _), (seconds, megabytes) = costs.values()
-    return int(seconds > SECONDS or megabytes > MEGABYTES or seconds > GROWTH * short)
+        for words in COMMANDS:
+            costs = [from_a_file(trials, Path(folder), words) for trials in (100_000, 1_000_000)]
+            print(*(f"{seconds:>5.1f} s{size:>5.0f} MB" for seconds, size in costs), words)
+            (short, _), (seconds, megabytes) = costs
+            missed |= seconds > SECONDS or megabytes > MEGABYTES or seconds > GROWTH * short
+    return int(missed)
 
 
 if __name__ == "__main__":

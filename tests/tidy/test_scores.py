@@ -158,6 +158,13 @@ def test_a_bare_sum_or_mean_is_asked_about(foot):
     assert answers["doubtful_rows=skip"].first.tolist() == A
 
 
+def test_a_lone_row_that_is_the_sd_is_asked_about():
+    content = lines(
+        "name,jump", [*zip("abcde", A, strict=True), ("SD", round(np.std(A, ddof=1), 3))]
+    )
+    assert told(content, SCORES, "doubtful_rows=skip").first.tolist() == A
+
+
 def test_a_pasted_row_whose_cells_have_shifted():
     account = read(pasted(GROUPS.replace("4.4", "4,4")), SCORES).account
     assert "past the last header in row 9" in account.warnings[0]

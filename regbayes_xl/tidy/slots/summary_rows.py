@@ -149,9 +149,11 @@ def drop_summaries(table: Selection, columns: Sequence[int], *, totals_only: boo
         others = [each for each in named if each != at]
         is_named = bool(others) and all(_is_named(table, each, rows) for each in others)
         is_placed = is_total or bool(at_an_end[rows].all()) or len(rows) > 1
+        # Somebody always has the highest score, and a whole number may well be the mean.
+        is_no_accident = word.statistic not in (np.min, np.max) and (values[rows] % 1 > 0).any()
         if agrees and is_placed and (word.is_sure or is_vouched or (is_total and len(columns) > 1)):
             (doubt if is_named else drop)[rows] = True
-        elif is_vouched or (agrees and is_total):
+        elif is_vouched or (agrees and (is_total or (is_placed and is_no_accident))):
             doubt[rows] = True
         elif word.is_sure and is_placed and not is_named:
             doubt[rows] = (
