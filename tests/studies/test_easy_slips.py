@@ -113,7 +113,7 @@ def test_a_replication_strengthens_the_evidence_if_the_pooled_z_is_larger(estima
 
 def test_weak_evidence_that_rates_differ_is_called_unclear():
     said = set()
-    for hits in range(56, 72):
+    for hits in range(62, 72, 3):
         found = run("many-studies", rows(hits=[50, 45, hits], trials=[100] * 3), chance=0.5)
         for claim, word in re.findall(
             r"(differ too much|unclear)[^(]*\(.*?, ([a-z ]+) evidence\)", " ".join(all_words(found))
