@@ -73,10 +73,11 @@ class Fetcher:
 
     def send(self, name: str, cell: Area, value: Cell) -> None:
         passed = f'IF(ISBLANK({address(cell)}),"",{address(cell)})'
-        self.send_formula(name, Formula(passed, ["" if value is None else value]))
+        self._inputs.append((name, Formula(passed, ["" if value is None else value])))
 
-    def send_formula(self, name: str, formula: Formula) -> None:
-        self._inputs.append((name, formula))
+    def send_flag(self, name: str, condition: str) -> None:
+        """As a word or a blank, since the edition for Lite turns FALSE and 0 into text."""
+        self._inputs.append((name, Formula(f'IF({condition},"yes","")', [""])))
 
     def finish(self, study: str) -> None:
         sheet = self._sheet
@@ -84,8 +85,7 @@ class Fetcher:
         arguments = [f'"{study}"', self._pairs(_WANTED, ("Finding wanted", "Cells"), wanted)]
         if self._reads_data:
             # In place of a deleted sheet, Calc would hand over its first one.
-            is_lost = Formula(f"NOT(AND(ISREF({DATA}),ISREF({STATEMENTS})))", [False])
-            self.send_formula(DATA_ARE_LOST, is_lost)
+            self.send_flag(DATA_ARE_LOST, f"NOT(AND(ISREF({DATA}),ISREF({STATEMENTS})))")
         arguments.append(self._pairs(_INPUTS, ("Input", "Value"), self._inputs))
         if self._reads_data:
             arguments += [DATA, STATEMENTS]

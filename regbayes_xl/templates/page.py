@@ -87,7 +87,7 @@ class _Page:
         if study.shape:
             first_column = f"INDEX({DATA},0,1)"
             hidden = f"IFERROR(COUNTA({first_column})-SUBTOTAL(103,{first_column}),0)"
-            self._fetcher.send_formula(HIDDEN_ROWS, Formula(hidden, [0.0]))
+            self._fetcher.send_flag(HIDDEN_ROWS, f"{hidden}>0")
         self._fetcher.finish(study.name)
 
     @property

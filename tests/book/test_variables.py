@@ -6,6 +6,8 @@ from regbayes_xl.studies.sheet.codebook import HEADERS, BadStatement, read_codeb
 from regbayes_xl.studies.sheet.variables import variables_cells
 from regbayes_xl.tidy import Codebook, Variable
 from regbayes_xl.workbook.engine import recalculate
+from regbayes_xl.workbook.package import Package
+from regbayes_xl.workbook.reading import read_book
 from tests.book.papers import as_cells, with_cells
 from tests.studies.books import book, exported_values
 
@@ -77,3 +79,13 @@ def test_a_pasted_table_is_listed_and_its_labels_reach_the_analysis():
     assert "On the Variables sheet" in calculated.named("headline")[0][0]
     headline = exported_values(with_cells(labelled, "Variables", {"E11": "arm"}))["headline"]
     assert 0 <= headline.index("placebo") < headline.index("drug")
+
+
+def test_a_hidden_row_counts_and_is_warned_of():
+    made = book("t-test", TABLE, column_score="score", column_group="arm")
+    package = Package(made)
+    sheet = package.xml(read_book(package).sheets["Data"].part)
+    sheet.find("{*}sheetData/{*}row[@r='3']").set("hidden", "1")
+    plain, hidden = exported_values(made), exported_values(package.to_bytes())
+    assert hidden["log_bf01"] == plain["log_bf01"]
+    assert "hidden" in hidden["warnings"] and "hidden" not in plain["warnings"]

@@ -124,6 +124,7 @@ def test_a_template_from_excel_or_lite_is_live(office, edition):
         book.set("chance", 0.5)
         book.set("Log!A1", [["hits", "trials"], [0, 10], [7, 20]])
         assert (book.value("total_hits"), book.value("total_trials")) == (7, 30)
+        assert "hidden" not in book.value("warnings")
 
 
 def test_marked_calls_are_bound_in_names_and_on_a_protected_sheet_but_not_in_text(office):
