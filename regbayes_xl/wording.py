@@ -32,7 +32,9 @@ def number_text(log_value: float, digits: int = 3) -> str:
 
 
 def figures(value: float, digits: int = 3) -> str:
-    return "−" * bool(value < 0) + number_text(math.log(abs(value)), digits) if value else "0"
+    if not value:
+        return "0"
+    return ("−" if value < 0 else "") + number_text(math.log(abs(value)), digits)
 
 
 def about(value: float, digits: int = 3) -> str:
@@ -53,7 +55,7 @@ def decimals(value: float, places: int = 2) -> str:
     if abs(value) >= 1e15:
         return figures(value, 4)
     rounded = round(value, places)
-    return "−" * bool(rounded < 0) + f"{abs(rounded):,.{max(places, 0)}f}"
+    return ("−" if rounded < 0 else "") + f"{abs(rounded):,.{max(places, 0)}f}"
 
 
 def places_for(error: float) -> int:

@@ -103,5 +103,6 @@ def _check_area(source: Source, area: Area, gaps: list[Area] | None = None) -> N
                 elsewhere = explained.cell and not source.calculated.filled_by(
                     explained.cell
                 ).holds(cell)
-                cause = f"It comes from {explained.cell}. " * bool(elsewhere) + explained.reason
+                origin = f"It comes from {explained.cell}. " if elsewhere else ""
+                cause = origin + explained.reason
             raise UserError(f"Nothing was exported: {cell} is {value.value}. {cause}")

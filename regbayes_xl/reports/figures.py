@@ -117,7 +117,7 @@ def _style(chart: Chart, *, outlines: bool) -> Iterator[None]:
     for font in fonts[1:]:
         _register(font.path)
     settings: Any = {
-        "font.family": [font.family for font in fonts] + ["sans-serif"] * (not outlines),
+        "font.family": [font.family for font in fonts] + ([] if outlines else ["sans-serif"]),
         "svg.fonttype": "path" if outlines else "none",
     }
     with matplotlib.style.context(["default", _STYLE, settings]), warnings.catch_warnings():

@@ -141,7 +141,7 @@ def _series(series: figures.Series) -> charts.Series:
         marker_size=look.size,
         marker_fill=look.colour,
         marker_edge=look.colour,
-        labels=[charts.Label(0, label, position)] * bool(position),
+        labels=[charts.Label(0, label, position)] if position else [],
         error_bars=bars,
         in_legend=series.listed and not series.tag and bool(label),
     )

@@ -52,10 +52,10 @@ def freeze(source: Source) -> bytes:
     if rehoming.cells:
         add_hidden_sheet(package, rehoming.sheet, rehoming.cells)
     if live:
+        more = f" and {len(live) - 1:,} more" if len(live) > 1 else ""
         source.notes.append(
-            f"regbayes cannot evaluate {live[0]}"
-            + f" and {len(live) - 1:,} more" * (len(live) > 1)
-            + ". No result depends on that, so it stays a formula, with no stored value."
+            f"regbayes cannot evaluate {live[0]}{more}. No result depends on that, so it stays a"
+            " formula, with no stored value."
         )
     _drop_machinery(package)
     drop_unused_strings(package, (sheet.part for sheet in source.sheets))

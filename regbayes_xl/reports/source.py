@@ -75,10 +75,10 @@ class Source:
                 "so every formula was calculated afresh."
             )
         if cells := [cell for cell in self.calculated.disputed if cell.sheet not in self.left_out]:
+            more = f" and {len(cells) - 1:,} more" if len(cells) > 1 else ""
             yield (
-                f"Spreadsheets can differ on {cells[0]}"
-                + f" and {len(cells) - 1:,} more" * (len(cells) > 1)
-                + ". The export has what yours stored, where regbayes would calculate otherwise."
+                f"Spreadsheets can differ on {cells[0]}{more}. The export has what yours stored,"
+                " where regbayes would calculate otherwise."
             )
 
     def _sheet_named(self, wanted: str) -> str:

@@ -142,7 +142,7 @@ class _Model:
         fits = bool(abs(logs).max() < 4 * max(abs(main).max(), 3))
         x, y = (widths, logs) if fits else ((), ())
         curve = Series("any", "Whether any is off chance", x, y, CURVES[1])
-        words = "The dashed curve is for whether any one is off chance." * fits
+        words = "The dashed curve is for whether any one is off chance." if fits else ""
         return self.priors.figure([curve], words)
 
 

@@ -242,7 +242,7 @@ def analyse(given: Given) -> Findings:
     main = _at_best(log_floor, log_null, results.before)
     best = Facts("alpha", f"What p = {level} can mean at best", [], main)
     paragraph = (
-        f"Of {counted(count.row, 'result')}, {count.exact:,} gave an exact p-value and"
+        f"Of {counted(count.row, 'entry', 'entries')}, {count.exact:,} gave an exact p-value and"
         f" {count.threshold:,} only a threshold. {bare(results.finding('prior considered'))}"
         f"{results.defaults}"
     )

@@ -78,7 +78,9 @@ def analyse(given: Given) -> Findings:
         design = looks, chance, [truth, chance], threshold
         plan = Prospects.of(regbayes.stopping(*design, prior=prior.prior, side=side))
     stopping_facts, stopping_words = _stopping(plan, looks) if stops else ([], "")
-    rule = f"If the true rate is {as_typed(truth)}." + " At a single look." * stops
+    rule = f"If the true rate is {as_typed(truth)}."
+    if stops:
+        rule += " At a single look."
     facts = [
         size_fact("To show an effect", needed, rule),
         size_fact("To show that there is none", for_chance, "If the true rate is chance."),
@@ -93,7 +95,7 @@ def analyse(given: Given) -> Findings:
     sections: list[Section] = [
         by_size.by_size(sizes, "Trials, at a single look", wanted, (planned, fixed.power)),
         Facts("needed", "Trials needed", facts),
-        plan.table(size + f", at {len(looks)} looks," * stops),
+        plan.table(f"{size}, at {len(looks)} looks," if stops else size),
         what_was_tested(tested, "What will be tested"),
         by_width.by_width(widths, prior.noun, prior.width, fixed.power),
     ]
@@ -103,7 +105,8 @@ def analyse(given: Given) -> Findings:
         f" {share(wanted)} power to reach evidence of {as_typed(threshold)} to 1 for an effect,"
         f" under a {sided} {prior.words}."
     )
-    headline += f" With {len(looks)} looks in {size}, the power is {percent(plan.power)}." * stops
+    if stops:
+        headline += f" With {len(looks)} looks in {size}, the power is {percent(plan.power)}."
     paragraph = (
         f"We will run {'up to ' if stops else ''}{size}. {power.decision_rule(threshold, 'chance')}"
         f" {plan.words(f'the true rate is {bare(as_typed(truth))}', 'chance')}"

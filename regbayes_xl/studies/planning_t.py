@@ -59,7 +59,8 @@ def analyse(given: Given) -> Findings:
     parts = found[:, 0], *np.split(found[:, 1:], [len(sizes)], axis=1)
     plan, by_size, by_width = map(Prospects.of, parts)
     truth = f"the true effect is d = {as_typed(effect)}"
-    truth += f" (SD {as_typed(effect_sd)})" * bool(effect_sd)
+    if effect_sd:
+        truth += f" (SD {as_typed(effect_sd)})"
     analysis = f"a {ZERO_OR_NOT.sided(side)} {prior.on(STANDARDISED)}"
     facts = [
         size_fact("To show an effect", needed, f"If {truth}."),

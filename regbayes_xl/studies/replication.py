@@ -168,7 +168,8 @@ class _Bias:
             " the dash-dotted one trusts it. The diamond is the prior used. Lower favours an"
             " effect."
         )
-        caption += " Values under 1E-300 are drawn there." * (min(alone, pooled) < lowest)
+        if min(alone, pooled) < lowest:
+            caption += " Values under 10⁻³⁰⁰ are drawn there."
         x = Axis("Width of the suspected bias (log scale)", "", figures.SMALL_NUMBERS, log=True)
         title = "How the answer depends on the suspected bias"
         return log_scale.Chart("bias", title, caption, x, ends, series).of_probabilities("P(null)")
@@ -255,13 +256,15 @@ def analyse(given: Given) -> Findings:
 
 def _paradox(pair: _Pair, answer: Answer) -> str:
     if answer.log_bf01 < 0:
+        if answer.seen is not Side.LESS:
+            return ""
         return (
             "The replication lies in the opposite direction. The Bayes factor favours an effect,"
-            " but is no support for the original's." * (answer.seen is Side.LESS)
+            " but is no support for the original's."
         )
     original, _, replication, _ = pair.facing
     which = "a smaller effect" if 0 < replication < original else "an effect"
-    opposite = " in the opposite direction" * (answer.seen is Side.LESS)
+    opposite = " in the opposite direction" if answer.seen is Side.LESS else ""
     return (
         f"By itself the replication points to {which}{opposite}. The Bayes factor says that zero"
         " predicted it better than the original did, not that there is no effect."

@@ -144,10 +144,12 @@ def analyse(given: Given) -> Findings:
 def _factor_figure(log: _Log, answer: Answer) -> Figure:
     (own, *others), drawn, count = log.factors, len(log.drawn), len(log.hits)
     series = [log.curve(f"prior{n + 1}", track, CURVES[n]) for n, track in enumerate(log.factors)]
-    compared = " and those compared (broken)" * any(track.label for track in others)
+    compared = " and those compared (broken)" if any(track.label for track in others) else ""
     words = f"under your prior (solid){compared}."
-    words += " The diamond is the first crossing." * (own.first is not None)
-    words += f" {drawn} of the {count:,} looks are drawn." * (drawn < count)
+    if own.first is not None:
+        words += " The diamond is the first crossing."
+    if drawn < count:
+        words += f" {drawn} of the {count:,} looks are drawn."
     series.append(log.mark("First crossing", own))
     return running_figure(answer, log.trials, series, log.threshold, "Trials", words)
 

@@ -79,7 +79,7 @@ class OneStudy:
 
         answer, priors = counts.answer, counts.priors
         log_any = float(regbayes.min_bayes_factor(*counts.data, side=side, family="any").log_bf01)
-        widest = "The uniform prior is the widest peaked one." * (prior.word == "uniform")
+        widest = "The uniform prior is the widest peaked one." if prior.word == "uniform" else ""
         p_note, (three_ways, sides) = f"Exact binomial, {answer.sided}.", _three_ways(counts)
         sections: list[Section] = [
             counts.figure,

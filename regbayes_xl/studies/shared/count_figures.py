@@ -152,7 +152,7 @@ def bayarri_berger_figures(counts: Counts) -> list[Figure]:
     power = int(log_bf10.max() / math.log(10))
     power = power if power > 6 else 0
     heights = np.exp(log_bf10 - power * math.log(10))
-    units = f", in units of 1E+{power:02d}" * bool(power)
+    units = f", in units of 1E+{power:02d}" if power else ""
     series = [
         Series("curve", f"BF10{units}", half_widths, heights, figures.CURVES[0]),
         log_scale.level("one", "BF10 = 1", (0, reach), 10.0**-power, figures.LEVEL),

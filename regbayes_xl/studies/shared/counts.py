@@ -60,7 +60,9 @@ def ruled_out(hits: float, trials: float, prior: RatePrior) -> str:
         return ""
     rate = prior.parameters[0]
     outcome, count = ("miss", trials - hits) if rate else ("hit", hits)
-    return f"One {outcome} rules that rate out: the prior puts everything on {rate:g}" * bool(count)
+    if not count:
+        return ""
+    return f"One {outcome} rules that rate out: the prior puts everything on {rate:g}"
 
 
 # These two are searches, and no change of prior moves them.
@@ -92,8 +94,8 @@ class Counts:
         self.z = (self.rate - chance) / self.error
         self.answer = answer_from(given, self.evidence(side), CHANCE_OR_NOT, side, self.z)
         self._where = CHANCE_OR_NOT.where(side)
-        self._null = f"within {as_typed(bias)} of " * bool(bias) + as_typed(chance)
-        self._sided = f"{self.answer.sided} " * (prior.word != "drawn")
+        self._null = f"within {as_typed(bias)} of {as_typed(chance)}" if bias else as_typed(chance)
+        self._sided = "" if prior.word == "drawn" else f"{self.answer.sided} "
 
     def evidence(self, side: Side) -> Evidence:
         return regbayes.bayes_factor(*self.data, prior=self.prior.prior, side=side, bias=self.bias)
@@ -137,7 +139,7 @@ class Counts:
 
     @property
     def headline(self) -> str:
-        bias = f" with {as_typed(self.bias)} allowed for bias" * bool(self.bias)
+        bias = f" with {as_typed(self.bias)} allowed for bias" if self.bias else ""
         prior = f"a {self._sided}{self.prior.words}{bias}" if self._sided else "your drawn prior"
         return self.answer.headline(self.seen, prior)
 
@@ -153,7 +155,9 @@ class Counts:
 
     @property
     def tested(self) -> Statements:
-        observed = f" (rate {self.rate_text}, z = {wording.figures(self.z, 4)})" * bool(self.trials)
+        observed = (
+            f" (rate {self.rate_text}, z = {wording.figures(self.z, 4)})" if self.trials else ""
+        )
         rows = rate_hypotheses(self._null, self.side, self._sided + self.prior.words)
         return what_was_tested({"Data": hits_in_trials(self.hits, self.trials) + observed} | rows)
 

@@ -45,7 +45,7 @@ class EffectPrior:
     def on(self, quantity: str) -> str:
         name, width = _NAMES[self.word]
         details = [f"{width} {about(self.width, 3 if self.width == DEFAULT_WIDTH else 4)}"]
-        details += [f"centre {as_typed(self.centre)}"] * bool(self.centre)
+        details += [f"centre {as_typed(self.centre)}"] if self.centre else []
         details += [f"{as_typed(self.df)} degrees of freedom"] if self.df else []
         return f"{name} prior on the {quantity} ({', '.join(details)})"
 

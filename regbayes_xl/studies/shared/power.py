@@ -109,7 +109,8 @@ class Prospects(NamedTuple):
         x, y = ([width], [power]) if width else ([], [])
         own = Series("own", "Your prior", x, y, figures.MARK, room=1)
         words = f"At the planned size, against the {noun}."
-        words += " The diamond is the prior chosen." * bool(width)
+        if width:
+            words += " The diamond is the prior chosen."
         title = "How the plan depends on the prior"
         return self.figure("priors", title, widths, figures.width_axis(noun), [own], words)
 

@@ -95,8 +95,11 @@ class PriorRange:
         first, last = self.found.regions[0].lower, self.found.regions[-1].upper
         if (region.lower, region.upper) == (first, last):
             return f"from {about(first)} to {about(last)} (every width considered)"
-        lower = about(region.lower) + " (the narrowest considered)" * (region.lower == first)
-        upper = about(region.upper) + " (the widest considered)" * (region.upper == last)
+        lower, upper = about(region.lower), about(region.upper)
+        if region.lower == first:
+            lower += " (the narrowest considered)"
+        if region.upper == last:
+            upper += " (the widest considered)"
         return f"from {lower} to {upper}"
 
     def _favoured(self, sign: float) -> str:
@@ -260,7 +263,8 @@ class PriorRange:
         if not widths:
             every = self.found.lowest.log_bf01 < math.log(level)
             return f"{'Every' if every else 'No'} width considered brings {passes}."
-        edges = [self.found.widths[0]] * int(self.found.log_bf01[0] < math.log(level)) + widths
+        starts_past = self.found.log_bf01[0] < math.log(level)
+        edges = [self.found.widths[0], *widths] if starts_past else widths
         spans = [
             f"from {about(start)} " + (f"to {about(stop[0])}" if stop else "upward")
             for start, *stop in (edges[at : at + 2] for at in range(0, len(edges), 2))

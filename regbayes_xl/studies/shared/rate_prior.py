@@ -50,7 +50,9 @@ class RatePrior:
         named = zip(self.prior.parameters, map(as_typed, values), strict=False)
         detail = self.detail or ", ".join(map(" ".join, named)).replace("value", "at")
         name = self.word.replace("cauchy", "Cauchy") + " prior"
-        return name + " on the log odds" * (self.word == "logistic") + f" ({detail})" * bool(detail)
+        if self.word == "logistic":
+            name += " on the log odds"
+        return f"{name} ({detail})" if detail else name
 
     @property
     def for_paper(self) -> str:

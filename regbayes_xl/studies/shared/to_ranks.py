@@ -21,7 +21,7 @@ def rank_advice(
 ) -> str:
     """For pairs, it is their `differences` that must be free of outliers."""
     advice = f"To use only the order of the scores, set Method to {method}."
-    called = [f"The column {quoted(name)}" for name in names]
+    called = [quoted(name) for name in names]
     if differences is None:
         outliers = outlier_warning(called, columns, test)
     else:

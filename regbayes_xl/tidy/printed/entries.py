@@ -188,9 +188,11 @@ def _statistics(table: Selection) -> list[str]:
     printed = []
     for kind, value, sign, df1, df2, size in zip(kinds, *columns, strict=True):
         freedom = [df1, df2] if kind == "F" else [df2 or df1] if kind in "tr" else [df1]
-        parts = [*filter(None, freedom), *[f"N = {size}"] * (bool(size) and kind in ("r", "χ²"))]
-        inside = f"({', '.join(parts)})" * (bool(parts) and kind != "z")
-        printed.append(f"{kind}{inside} {sign or '='} {value}" * bool(kind and value))
+        parts = list(filter(None, freedom))
+        if size and kind in ("r", "χ²"):
+            parts.append(f"N = {size}")
+        inside = f"({', '.join(parts)})" if parts and kind != "z" else ""
+        printed.append(f"{kind}{inside} {sign or '='} {value}" if kind and value else "")
     return printed
 
 
@@ -329,7 +331,9 @@ def _printed_results(table: Selection) -> PrintedResults:
 def _condensed(data: PrintedResults) -> Condensed:
     rows: Grid = [[_LABEL.label, _P.label, _DESIGN.label]]
     for entry in data.entries:
-        remarks = [f"{entry.tails}-tailed"] * bool(entry.tails) + ["adjusted"] * entry.adjusted
+        remarks = [f"{entry.tails}-tailed"] if entry.tails else []
+        if entry.adjusted:
+            remarks.append("adjusted")
         rows.append(
             [entry.label, ", ".join([entry.text, *remarks]), str(entry.design or "") or None]
         )
