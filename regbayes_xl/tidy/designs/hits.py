@@ -81,7 +81,8 @@ def _has_trials(table: Selection, slots: Slots) -> bool:
     (trials,), counted = slots[TRIALS.name], slots.get(HITS.name) or slots[MISSES.name]
     if TRIALS.name in table.stated or table.data.headings[trials].part:
         return True
-    is_numbering = table.profile(trials).kind == "label" and _holds_outcomes(table, counted[0])
+    found = table.profile(trials)
+    is_numbering = found.kind == "label" and found.is_numeric and _holds_outcomes(table, counted[0])
     return table.profile(counted[0]).is_numeric and not is_numbering and not table.option(HIT)
 
 
