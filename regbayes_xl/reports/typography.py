@@ -15,7 +15,7 @@ _MARKED: Final = re.compile(
     | (?<![\w'’.−·-])(?P<italic>
         [tFrP](?=\() | H(?=[01]\b) | R(?=²) | (?:SD|SE)s?\b
       | [tFprzdgwnNM](?=\ [=<>≤≥]|-value|-score|\ test|\ statistic)
-      | (?<=on\ )p\b | (?<=Pearson's\ )r\b | (?<=Cohen's\ )[dw]\b
+      | ^(?:[tFprzdnNM]|df)$ | (?<=on\ )p\b | (?<=Pearson's\ )r\b | (?<=Cohen's\ )[dw]\b
     )
     """,
     re.VERBOSE,

@@ -226,3 +226,16 @@ def test_pairs_are_joined_and_the_margins_and_the_threshold_are_drawn():
     assert printed(found, "posterior").series[-1].x[::3] == [-0.3, 0.4]
     [bar] = (series for series in printed(found, "running").series if series.name == "Thresholds")
     assert 10 ** abs(bar.y[0]) == pytest.approx(6)
+
+
+def test_the_finding_in_the_summary_names_the_pair_whose_factor_it_gives():
+    scores = np.random.default_rng(1).normal(size=(40, 3))
+    scores[:, 2] += 2 * scores[:, 0]
+    found = run("correlation", [["age", "mood", "sleep"], *scores.tolist()], column_x="age:sleep")
+    assert "the strongest case is age with sleep" in sentences(found.headline)[0]
+
+
+def test_a_symbol_that_heads_a_column_is_italic():
+    table = Table([[Entry("Term"), Entry("F")], [Entry("p"), Entry("2")]], header=True)
+    styles = [[run.style for cell in table.runs(at) for run in cell] for at in (0, 1)]
+    assert styles == [["plain", "italic"], ["plain", "plain"]]

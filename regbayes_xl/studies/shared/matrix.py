@@ -97,12 +97,13 @@ def for_all_pairs(pairs: Pairs, tested: Tested, strongest: Findings) -> Findings
     some, none, unsure = (f"{each:,}" if each else "none" for each in tallies)
     summary = (
         f"Of {among}, {some} gave evidence of at least 3 to 1 for"
-        f" {answer.alternative}, {none} {null}, and {unsure} neither."
+        f" {answer.alternative}, {none} {null}, and {unsure} neither"
     )
     best, prior = order[0], an(tested.prior)
-    lead = "The strongest case is" if tallies[0] else "The nearest to a correlation is"
+    lead = "the strongest case is" if tallies[0] else "the nearest to a correlation is"
+    # A report's summary sets the first sentence beside the factor, so it must name the pair.
     headline = (
-        f"{summary} {lead} {pairs.called(best)}, {tested.statistic}. Under {prior}, {answer.odds}."
+        f"{summary}; {lead} {pairs.called(best)}, {tested.statistic}. Under {prior}, {answer.odds}."
     )
 
     def result(at: int) -> str:
@@ -115,7 +116,7 @@ def for_all_pairs(pairs: Pairs, tested: Tested, strongest: Findings) -> Findings
 
     results = " ".join(map(result, order[: min(max(tallies[0], 1), 2)]))
     basis = answer.assuming("if there is a correlation")
-    paragraph = f"{summary} {results} The estimates assume {answer.alternative}."
+    paragraph = f"{summary}. {results} The estimates assume {answer.alternative}."
     if pairs.side is not Side.TWO:
         paragraph += " All tests were one-sided."
     method = (
