@@ -17,7 +17,7 @@ MAX_FACTORS: Final = 4
 MAX_CELLS: Final = 400
 # Groups that are unequal, or have covariates, cost far more. By the factors between participants.
 MAX_UNEQUAL_GROUPS: Final = {2: 200, 3: 200, 4: 81}
-MAX_GROUPS_OF_FOUR_WITH_A_COVARIATE: Final = 54
+MAX_GROUPS_WITH_COVARIATES: Final = 54
 # By the number of factors. Each covariate doubles the number of models.
 MAX_COVARIATES: Final = {1: 6, 2: 5, 3: 3, 4: 1}
 
@@ -194,13 +194,16 @@ def require_enough(design: Design) -> None:
             f"There is an empty cell: nobody has {cell_name(design.between, int(counts.argmin()))}"
             f"{after}. Every combination of levels needs scores. Leave out a level or a factor."
         )
-    most = MAX_UNEQUAL_GROUPS.get(len(design.between), MAX_CELLS)
-    if design.covariate_names and len(design.between) == MAX_FACTORS:
-        most = MAX_GROUPS_OF_FOUR_WITH_A_COVARIATE
-    if cells > most and (design.covariate_names or counts.min() < counts.max()):
+    if design.covariate_names and cells > MAX_GROUPS_WITH_COVARIATES:
         raise InputError(
-            f"The design has {cells} groups. With {len(design.between)} factors and "
-            f"{'covariates' if design.covariate_names else 'unequal groups'}, the limit is {most}."
+            f"The design has {cells} groups; with covariates the limit is "
+            f"{MAX_GROUPS_WITH_COVARIATES}."
+        )
+    most = MAX_UNEQUAL_GROUPS.get(len(design.between), MAX_CELLS)
+    if cells > most and counts.min() < counts.max():
+        raise InputError(
+            f"The design has {cells} unequal groups; with {len(design.between)} factors the limit "
+            f"is {most}."
         )
     needed = cells + len(design.covariate_names) + 1
     if len(design.groups) < needed:

@@ -9,6 +9,7 @@ and what the prior needs, so that v, the inflation and the width can all vary af
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from math import prod
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ from regbayes.numerics.distributions import gauss_rule
 
 COVARIATE_WIDTH: Final = DEFAULT_WIDTHS["regression"]
 # Nodes on each axis of a product rule, by the number of axes.
-_GAUSS_ORDERS: Final = {3: (6, 8, 12), 4: (5, 7, 9), 5: (4, 5, 7)}
+_GAUSS_ORDERS: Final = {2: (6, 9, 16), 3: (6, 8, 12), 4: (5, 7, 9), 5: (4, 5, 7)}
 # Unchecked, for a curve. Rules in the shrinkage need fewer nodes than those for several widths.
 _ROUGH_ORDERS: Final = {2: 9, 3: 6, 4: 5}
 _ROUGH_ORDERS_IN_SHRINKAGE: Final = {2: 5, 3: 4, 4: 3}
@@ -87,10 +88,10 @@ class Effort(NamedTuple):
     for_each_node: float = 0  # What the caller will spend.
 
 
-def _node_cost(fit: Fit) -> float:
-    """Small matrices cost far more than their multiplications."""
+def _affordable(fit: Fit, effort: Effort) -> float:
+    """How many nodes. Small matrices cost far more than their multiplications."""
     size = sum(fit.coefficients.shape)
-    return size**3 / 6 + 12 * size**2 + 400
+    return effort.budget / (size**3 / 6 + 12 * size**2 + 400 + effort.for_each_node)
 
 
 def _rule(fit: Fit, log_h: Floats, log_weights: Floats) -> Rule:
@@ -175,8 +176,9 @@ def rules_for(
         narrow = _block_widths(fit, widths.min()) / np.sqrt(scope.largest_inflation)
         wide = _block_widths(fit, widths.max())
         axes = [variance_grid(*each) for each in zip(narrow, wide, degrees, reach, strict=True)]
-        yield _product(fit, axes), slice(None)
-        return
+        if len(axes) == 1 or prod(len(nodes) for nodes, _ in axes) <= _affordable(fit, effort):
+            yield _product(fit, axes), slice(None)
+            return
     blocks = _blocks_at_mode(fit, float(np.median(widths)), cases)
     for position, width in enumerate(widths.tolist()):
         squares = np.outer(1 / cases.inflations, _block_widths(fit, width) ** 2)[..., None]
@@ -254,7 +256,7 @@ def _fitted_rule(fit: Fit, profiles: _Profiles, width: float, cases: Cases, effo
         return _gauss(fit, profiles, orders[axes])
     if effort.rough:
         return _lattice(fit, profiles, *_LATTICES[0], shifts=1)
-    affordable = effort.budget / (_node_cost(fit) + effort.for_each_node)
+    affordable = _affordable(fit, effort)
     candidates, bias = [], 0.0
 
     def log_terms(rule: Rule) -> Floats:

@@ -107,6 +107,13 @@ def test_rows_are_averaged_and_those_who_lack_a_cell_are_left_out():
     assert found.log_bf01_terms == pytest.approx(clean.log_bf01_terms, abs=1e-7)
 
 
+def test_many_groups_with_a_covariate_agree_with_brute_force():
+    y, factors, _, measured = draw_design(Draw(6), (50,), most=3, balanced=False, covariates=1)
+    found = regbayes.factorial_anova(y, factors, covariates=measured)
+    expected = oracle.log_bf01_model(y, "A + x", factors, None, measured)
+    assert found.log_bf01_models["A + x"] == pytest.approx(expected, abs=1e-5)
+
+
 def test_the_correction_for_sphericity_is_boxs():
     scores = np.random.default_rng(3).normal(size=(15, 4)).cumsum(axis=1)
     found = regbayes.factorial_anova(
