@@ -103,7 +103,7 @@ def test_a_stored_t_test_of_two_groups_agrees_with_its_headline():
 
 def test_a_group_that_does_not_vary_falls_back_on_equal_variances_and_says_so():
     table = [["group", "score"], *[["A", 5]] * 4, *(["B", x] for x in (3, 4.1, 7.3, 6))]
-    assert "Every score in “A” is the same" in " ".join(run("t-test", table).warnings)
+    assert "Every score in “group A” is the same" in " ".join(run("t-test", table).warnings)
     assert list(outcome("t-test", table, variances="unequal").faults) == ["variances"]
 
 

@@ -79,5 +79,8 @@ class Given:
             raise UserError("Paste your table, with its header, on the next sheet.")
         data = shape.read(self._grid, self._choices)
         self.account = data.account
+        self.used |= {
+            each.name: word for each in shape.options if (word := self._choices.option(each))
+        }
         self.used |= {f"column_{role}": headers for role, headers in data.account.columns.items()}
         return data
