@@ -20,7 +20,7 @@ from scipy import stats
 
 import regbayes
 from benchmarks.libreoffice import seconds_to_change
-from regbayes_xl.studies import STUDIES, evaluate, run
+from regbayes_xl.studies import TEMPLATES, evaluate, run
 from regbayes_xl.templates.building import build
 from tests.hosts.office import Office, Profile
 
@@ -124,7 +124,7 @@ def beside_peers() -> None:
 def in_calc() -> None:
     """The times leave out the drawing of charts."""
     table = [[f"q{n}" for n in range(1, 31)], *columns(30, 1000).round(3).T.tolist()]
-    workbook = build(evaluate(STUDIES["correlation"], {"column_x": "q1:q30"}, table))
+    workbook = build(evaluate(TEMPLATES["correlation"], {"column_x": "q1:q30"}, table))
     print("| A matrix of 30 columns by 1,000 | A setting | A cell of data |\n|---|--:|--:|")
     with (
         tempfile.TemporaryDirectory() as folder,

@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from regbayes_xl.studies import STUDIES, evaluate
+from regbayes_xl.studies import TEMPLATES, evaluate
 from regbayes_xl.templates.building import build
 from tests.hosts.edits import edits
 from tests.hosts.office import Office, Profile
@@ -34,12 +34,12 @@ LARGE = {
 OTHER_SETTINGS = {"tails": 1.0, "prior_centre": 0.3, "looks": 20.0, "bias": 0.001}
 
 
-def other_choices(study):
+def other_choices(template):
     """Each word of each drop-down, and settings that the example leaves off, if valid alone."""
-    entries = [entry for group in study.groups for entry in group.inputs]
+    entries = [entry for group in template.groups for entry in group.inputs]
     changes = [(entry.name, word) for entry in entries for word in entry.kind.words]
-    changes += [change for change in OTHER_SETTINGS.items() if change[0] in study.inputs]
-    return [change for change in changes if evaluate(study, dict([change]), []).findings]
+    changes += [change for change in OTHER_SETTINGS.items() if change[0] in template.inputs]
+    return [change for change in changes if evaluate(template, dict([change]), []).findings]
 
 
 def seconds_to_change(book, cell, value):
@@ -60,29 +60,29 @@ def costs_of(book, changes, calls):
     return costs
 
 
-def template(office, calls, study):
-    changes = edits(study).items()
-    data = [change for change in changes if study.inputs[change[0]].datum]
+def template(office, calls, template):
+    changes = edits(template).items()
+    data = [change for change in changes if template.inputs[change[0]].datum]
     settings = [change for change in changes if change not in data]
-    with office.open(build(evaluate(study, {}, []))) as book:
+    with office.open(build(evaluate(template, {}, []))) as book:
         book.recalculate()
         costs = costs_of(book, settings, calls)
-        chosen = costs_of(book, other_choices(study), calls)
+        chosen = costs_of(book, other_choices(template), calls)
         for name, _ in data:
-            book.set(name, study.example.inputs.get(name, study.inputs[name].default))
+            book.set(name, template.example.inputs.get(name, template.inputs[name].default))
         costs += costs_of(book, data, calls)
     large = ""
-    if study.name in LARGE:
-        header, row = LARGE[study.name]
-        with office.open(build(evaluate(study, {}, []))) as book:
-            book.set(f"{study.data_sheet}!A1", [header.split(","), *map(row, range(ROWS))])
-            if "chance" in study.inputs:
+    if template.name in LARGE:
+        header, row = LARGE[template.name]
+        with office.open(build(evaluate(template, {}, []))) as book:
+            book.set(f"{template.data_sheet}!A1", [header.split(","), *map(row, range(ROWS))])
+            if "chance" in template.inputs:
                 book.set("chance", 0.5)
             large = f"{statistics.median(c[0] for c in costs_of(book, settings, calls)):.2f} s"
     seconds, counts = zip(*costs, strict=True)
     median = statistics.median(seconds)
     times = " | ".join(f"{each:.3f} s" for each in (median, max(seconds), max(chosen)[0]))
-    print(f"| `{study.name}` | {times} | {max(counts)} | {large} |", flush=True)
+    print(f"| `{template.name}` | {times} | {max(counts)} | {large} |", flush=True)
 
 
 def main():
@@ -91,8 +91,8 @@ def main():
         calls = profile.count_calls()
         print("| Template | Median input | Slowest | Slowest choice | Add-in calls | 10,000 rows |")
         with Office(profile) as office:
-            for name in sys.argv[1:] or STUDIES:
-                template(office, calls, STUDIES[name])
+            for name in sys.argv[1:] or TEMPLATES:
+                template(office, calls, TEMPLATES[name])
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ import regbayes
 from benchmarks.libreoffice import seconds_to_change
 from benchmarks.speed import memory, row, shown, table, times
 from regbayes.linear.marginals import marginals
-from regbayes_xl.studies import STUDIES, evaluate, run
+from regbayes_xl.studies import TEMPLATES, evaluate, run
 from regbayes_xl.templates.building import build
 from regbayes_xl.tidy import Codebook
 from tests.hosts.office import Office, Profile
@@ -69,7 +69,7 @@ class Data(NamedTuple):
         template, inputs = self.stated
         codebook = Codebook(participant=inputs.pop("column_participant", ""))
         grid = [[x if isinstance(x, str) else float(x) for x in each] for each in self.rows]
-        with office.open(build(evaluate(STUDIES[template], inputs, grid, codebook))) as book:
+        with office.open(build(evaluate(TEMPLATES[template], inputs, grid, codebook))) as book:
             book.recalculate()
             waits = [seconds_to_change(book, "prior_width", x) for x in (0.3, 0.6, 0.9)]
             assert book.value("input_problem") == ""

@@ -16,7 +16,7 @@ from PIL import Image, ImageGrab
 
 from regbayes_xl.actions.new import new
 from regbayes_xl.reports.formats import Export
-from regbayes_xl.studies import STUDIES
+from regbayes_xl.studies import TEMPLATES
 from tests.hosts.calc_window import calc_window
 
 IMAGES = Path(__file__).with_name("images")
@@ -43,7 +43,7 @@ def columns(letters):
 def tutorial(calc, folder):
     with calc.open(Path(shutil.copy(STUDY, folder / "study.csv"))) as book:
         book.select(*columns("DH"))
-        calc.screen.press("alt+g", "Right", *["Down"] * list(STUDIES).index("t-test"))
+        calc.screen.press("alt+g", "Right", *["Down"] * list(TEMPLATES).index("t-test"))
         grab(calc, "tutorial-menu", (0, 18, 1100, 470))
         calc.screen.press(*["Escape"] * 3)
         recall = calc.add(book, "t-test")

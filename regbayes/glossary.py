@@ -118,7 +118,7 @@ def documented(function: Function) -> Function:
         lines = ["Parameters", "----------"]
         for name, parameter in inspect.signature(function).parameters.items():
             kind, meaning = TERMS[name]
-            optional = ", optional" * (parameter.default is not parameter.empty)
+            optional = ", optional" if parameter.default is not parameter.empty else ""
             lines += [f"{name} : {kind}{optional}", textwrap.indent(meaning, "    ")]
         summary, heading, rest = inspect.cleandoc(function.__doc__).partition("Returns\n---")
         function.__doc__ = summary + "\n".join(lines) + f"\n\n{heading}{rest}"

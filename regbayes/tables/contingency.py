@@ -82,7 +82,7 @@ def bayes_factor_table(
     name, towards = checks.word("plan", plan, PLANS), as_side(side)
     both_fixed, one_sided = name == "hypergeometric", towards is not Side.TWO
     counts = checked_table(
-        table, "one side" if one_sided else "the hypergeometric plan" * both_fixed
+        table, "one side" if one_sided else ("the hypergeometric plan" if both_fixed else "")
     )
     counts = counts.T if name == "columns" else counts
     each = _prior_count(concentration, len(counts) if name in PLANS[:2] else max(counts.shape))

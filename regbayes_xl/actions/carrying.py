@@ -3,7 +3,7 @@
 from typing import Final
 
 from regbayes_xl.problems import UserError
-from regbayes_xl.studies import Study
+from regbayes_xl.studies import Template
 from regbayes_xl.studies.frame.format2 import upgraded
 from regbayes_xl.studies.frame.running import HIDDEN_ROWS
 from regbayes_xl.studies.sheet.fetching import DATA_ARE_LOST
@@ -17,7 +17,7 @@ from regbayes_xl.workbook.engine import Calculated
 _TWINS: Final = {"single-study", "ganzfeld"}
 
 
-def carried_over(workbook: Calculated, label: str, study: Study | None) -> list[Analysis]:
+def carried_over(workbook: Calculated, label: str, template: Template | None) -> list[Analysis]:
     """Every analysis. If a `study` is named, the workbook must have one of it."""
     found = analyses(workbook)
     if old := format_1_analysis(workbook):
@@ -25,16 +25,16 @@ def carried_over(workbook: Calculated, label: str, study: Study | None) -> list[
     if not found:
         raise UserError(f"{label} is not a regbayes template. Start from a new template.")
     found = [_filled_in(analysis, label) for analysis in found]
-    names = list(dict.fromkeys(analysis.study.name for analysis in found))
-    if study is None or study.name in names:
+    names = list(dict.fromkeys(analysis.template.name for analysis in found))
+    if template is None or template.name in names:
         return found
-    if len(found) == 1 and {study.name, *names} == _TWINS:
-        return [_as_twin(found[0], study)]
+    if len(found) == 1 and {template.name, *names} == _TWINS:
+        return [_as_twin(found[0], template)]
     raise UserError(f"{label} is a workbook of {', '.join(names)}. Name that template instead.")
 
 
 def _filled_in(analysis: Analysis, label: str) -> Analysis:
-    given, codebook = upgraded(analysis.study, analysis.inputs)
+    given, codebook = upgraded(analysis.template, analysis.inputs)
     inputs: dict[str, object] = {}
     for name, value in given.items():
         cells = value if isinstance(value, list) else [value]
@@ -48,8 +48,8 @@ def _filled_in(analysis: Analysis, label: str) -> Analysis:
     return analysis._replace(inputs=inputs, codebook=analysis.codebook.updated(codebook))
 
 
-def _as_twin(analysis: Analysis, study: Study) -> Analysis:
+def _as_twin(analysis: Analysis, template: Template) -> Analysis:
     """The two differ only in their defaults, so those are written out."""
     names = ["chance"] if "prior" in analysis.inputs else ["chance", "prior", "prior_width"]
-    defaults = {name: analysis.study.inputs[name].default for name in names}
-    return analysis._replace(study=study, inputs=defaults | analysis.inputs)
+    defaults = {name: analysis.template.inputs[name].default for name in names}
+    return analysis._replace(template=template, inputs=defaults | analysis.inputs)

@@ -10,9 +10,9 @@ from regbayes_xl.actions.data import SHARED_CELLS, DataFiles, file_options, is_t
 from regbayes_xl.actions.plans import PARTICIPANT_ROLE, Plan, column_inputs
 from regbayes_xl.problems import UserError
 from regbayes_xl.progress import step
-from regbayes_xl.studies import Outcome, Study, evaluate, study_named
+from regbayes_xl.studies import Outcome, Template, evaluate, template_named
 from regbayes_xl.studies.frame.inputs import BadInput
-from regbayes_xl.studies.frame.study import WHERE
+from regbayes_xl.studies.frame.template import WHERE
 from regbayes_xl.templates.building import VARIABLES_SHEET, DataSet, lay_out
 from regbayes_xl.templates.reading import Analysis, marked_sheets
 from regbayes_xl.templates.sheet_names import SheetNames
@@ -42,7 +42,7 @@ class Unanswered(UserError):
 
 
 def new(
-    template: str | Plan | None,
+    template_or_plan: str | Plan | None,
     *,
     settings: Mapping[str, str] = {},
     data: Path | Sequence[Path] = (),
@@ -57,12 +57,14 @@ def new(
 
     Where several analyses are carried over, those with no answer ask on their own sheets instead.
     """
-    plan = template if isinstance(template, Plan) else None
-    study = study_named(template) if isinstance(template, str) else None
-    carried, title = _carried(carry_from, label, study) if carry_from is not None else ([], "")
-    analyses = carried or ([Analysis(study.page, study, {}, [], Codebook())] if study else [])
-    if study is None and plan is None and len(analyses) == 1:
-        study = analyses[0].study
+    plan = template_or_plan if isinstance(template_or_plan, Plan) else None
+    template = template_named(template_or_plan) if isinstance(template_or_plan, str) else None
+    carried, title = _carried(carry_from, label, template) if carry_from is not None else ([], "")
+    analyses = carried or (
+        [Analysis(template.page, template, {}, [], Codebook())] if template else []
+    )
+    if template is None and plan is None and len(analyses) == 1:
+        template = analyses[0].template
 
     given = {name.strip().lower(): text.strip() for name, text in settings.items()}
     paths = [data] if isinstance(data, Path) else data
@@ -77,14 +79,14 @@ def new(
         analyses, title = _with_plan(analyses, plan), plan.title or title
     first_planned = len(analyses) - len(plan.analyses) if plan else len(analyses)
     _check_that_data_are_taken(analyses, files, bool(roles or missing) or stated != Codebook())
-    inputs = _stated_inputs(study, own, roles)
+    inputs = _stated_inputs(template, own, roles)
 
     if paths:
         analyses = _on_new_data(analyses, files, inputs, first_planned)
     stated = plan.codebook.updated(stated) if plan else stated
     analyses = [
         each._replace(
-            inputs=each.inputs | inputs if each.study is study else each.inputs,
+            inputs=each.inputs | inputs if each.template is template else each.inputs,
             codebook=reduce(Codebook.with_missing, missing, each.codebook.updated(stated)),
         )
         for each in analyses
@@ -93,7 +95,7 @@ def new(
         analyses = _within_limits(analyses)
     names = SheetNames()
     outcomes = {
-        names.take(each.sheet): evaluate(each.study, each.inputs, each.table, each.codebook)
+        names.take(each.sheet): evaluate(each.template, each.inputs, each.table, each.codebook)
         for each in analyses
     }
     if plan:
@@ -105,26 +107,28 @@ def new(
     return _made(write(lay_out(outcomes, data_sets, title)), outcomes)
 
 
-def _carried(xlsx: bytes, label: str, study: Study | None) -> tuple[list[Analysis], str]:
+def _carried(xlsx: bytes, label: str, template: Template | None) -> tuple[list[Analysis], str]:
     from regbayes_xl.actions.carrying import carried_over
     from regbayes_xl.workbook.engine import Calculated
     from regbayes_xl.workbook.package import Package
     from regbayes_xl.workbook.reading import read_book
 
     book = read_book(Package(xlsx, label))
-    return carried_over(Calculated(book, on_demand=marked_sheets(book)), label, study), book.title
+    return carried_over(
+        Calculated(book, on_demand=marked_sheets(book)), label, template
+    ), book.title
 
 
 def _with_plan(carried: Sequence[Analysis], plan: Plan) -> list[Analysis]:
     """A plan's analyses come last. Each replaces a carried one of its name, and shares data."""
-    beside = next((each for each in carried if each.study.shape), None)
+    beside = next((each for each in carried if each.template.shape), None)
     planned = []
-    for name, study, inputs in plan.analyses:
+    for name, template, inputs in plan.analyses:
         title = name or (plan.title if len(plan.analyses) == 1 else "")
-        alone = Analysis("", study, {}, [], Codebook())
+        alone = Analysis("", template, {}, [], Codebook())
         planned.append(
-            (beside if beside and study.shape else alone)._replace(
-                sheet=name or study.name, study=study, inputs={"title": title} | inputs
+            (beside if beside and template.shape else alone)._replace(
+                sheet=name or template.name, template=template, inputs={"title": title} | inputs
             )
         )
     names = SheetNames()
@@ -141,8 +145,8 @@ def _participant(headers: list[str]) -> str:
 def _check_that_data_are_taken(
     analyses: Sequence[Analysis], files: DataFiles, describes_data: bool
 ) -> None:
-    if (files.paths or describes_data) and not any(each.study.shape for each in analyses):
-        name = analyses[0].study.name
+    if (files.paths or describes_data) and not any(each.template.shape for each in analyses):
+        name = analyses[0].template.name
         raise UserError(f"{name} takes no data file. Give its numbers with --set.")
     has_data = files.paths or any(each.table for each in analyses)
     if (describes_data or files.sheet) and not has_data:
@@ -152,64 +156,66 @@ def _check_that_data_are_taken(
 
 
 def _stated_inputs(
-    study: Study | None, settings: Mapping[str, str], roles: Mapping[str, list[str]]
+    template: Template | None, settings: Mapping[str, str], roles: Mapping[str, list[str]]
 ) -> dict[str, object]:
-    if study is None:
+    if template is None:
         if settings or roles:
             raise UserError(
                 "--set and --column are for one template. Name it, or put them in a plan, under "
                 "their analysis."
             )
         return {}
-    study.require_inputs(settings)
-    return dict(settings) | column_inputs(study, roles)
+    template.require_inputs(settings)
+    return dict(settings) | column_inputs(template, roles)
 
 
 def _on_new_data(
     analyses: Sequence[Analysis], files: DataFiles, inputs: Mapping[str, object], carried: int
 ) -> list[Analysis]:
     """The first `carried` keep what they said of their old table, if the new has its headers."""
-    readers = [each for each in analyses if each.study.shape]
+    readers = [each for each in analyses if each.template.shape]
     if len({each.data_sheet for each in readers}) > 1:
         raise UserError("The old workbook has several data sheets, so --data cannot replace one.")
     first = readers[0]
-    assert first.study.shape
-    choices = first.study.choices(_table_choices(first.study, first.inputs | dict(inputs)))
-    table, codebook = read_data(files, first.study.shape, choices)
+    assert first.template.shape
+    choices = first.template.choices(_table_choices(first.template, first.inputs | dict(inputs)))
+    table, codebook = read_data(files, first.template.shape, choices)
     is_alike = not first.table or _headers(first.table) <= _headers(table)
     moved = []
     for at, each in enumerate(analyses):
-        if each.study.shape:
-            kept = {n: v for n, v in each.inputs.items() if not _is_datum(each.study, n)}
+        if each.template.shape:
+            kept = {n: v for n, v in each.inputs.items() if not _is_datum(each.template, n)}
             if at >= carried:
                 kept = each.inputs
             elif not is_alike:
-                kept = _without_table_choices(each.study, kept)
+                kept = _without_table_choices(each.template, kept)
             said = codebook.updated(each.codebook) if is_alike else codebook
             each = each._replace(inputs=kept, table=table, codebook=said)
         moved.append(each)
     return moved
 
 
-def _is_datum(study: Study, name: str) -> bool:
-    return name in study.inputs and study.inputs[name].datum
+def _is_datum(template: Template, name: str) -> bool:
+    return name in template.inputs and template.inputs[name].datum
 
 
 def _headers(table: Grid) -> set[str]:
     return {column.header for column in tidy.describe(table, Codebook())}
 
 
-def _about_the_table(study: Study) -> list[str]:
-    return [entry.name for entry in (*study.column_inputs.values(), *study.option_inputs, WHERE)]
+def _about_the_table(template: Template) -> list[str]:
+    return [
+        entry.name for entry in (*template.column_inputs.values(), *template.option_inputs, WHERE)
+    ]
 
 
-def _without_table_choices(study: Study, inputs: Mapping[str, object]) -> dict[str, object]:
-    return {name: value for name, value in inputs.items() if name not in _about_the_table(study)}
+def _without_table_choices(template: Template, inputs: Mapping[str, object]) -> dict[str, object]:
+    return {name: value for name, value in inputs.items() if name not in _about_the_table(template)}
 
 
-def _table_choices(study: Study, inputs: Mapping[str, object]) -> dict[str, object]:
+def _table_choices(template: Template, inputs: Mapping[str, object]) -> dict[str, object]:
     typed = {}
-    for entry in (study.inputs[name] for name in _about_the_table(study) if inputs.get(name)):
+    for entry in (template.inputs[name] for name in _about_the_table(template) if inputs.get(name)):
         try:
             typed[entry.name] = entry.kind.read(inputs[entry.name])
         except ValueError:
@@ -218,8 +224,8 @@ def _table_choices(study: Study, inputs: Mapping[str, object]) -> dict[str, obje
 
 
 def _within_limits(analyses: list[Analysis]) -> list[Analysis]:
-    reader, *others = (each for each in analyses if each.study.shape)
-    study, table = reader.study, reader.table
+    reader, *others = (each for each in analyses if each.template.shape)
+    template, table = reader.template, reader.table
     cells = sum(map(len, table))
     if others:
         if is_too_large(table):
@@ -228,11 +234,11 @@ def _within_limits(analyses: list[Analysis]) -> list[Analysis]:
                 "Leave out columns that they do not use, or give each a workbook of its own."
             )
     elif cells > LIVE_CELLS:
-        assert study.shape
-        choices = study.choices(_table_choices(study, reader.inputs), reader.codebook)
+        assert template.shape
+        choices = template.choices(_table_choices(template, reader.inputs), reader.codebook)
         small = reader._replace(
-            inputs=_without_table_choices(study, reader.inputs),
-            table=study.shape.condensed(table, choices),
+            inputs=_without_table_choices(template, reader.inputs),
+            table=template.shape.condensed(table, choices),
             codebook=Codebook(),
         )
         return [small if each is reader else each for each in analyses]
@@ -251,7 +257,7 @@ def _check_plan(plan: Plan, outcomes: Mapping[str, Outcome]) -> None:
     """With no data yet, a plan gives a workbook that waits for them."""
     errors = {}
     for (name, outcome), planned in zip(outcomes.items(), plan.analyses, strict=True):
-        if outcome.study.shape and outcome.is_example and not outcome.refused:
+        if outcome.template.shape and outcome.is_example and not outcome.refused:
             continue
         try:
             _check(outcome, list(planned.inputs))
@@ -264,12 +270,12 @@ def _check_plan(plan: Plan, outcomes: Mapping[str, Outcome]) -> None:
 def _data_sets(analyses: Mapping[str, Analysis], names: SheetNames) -> list[DataSet]:
     readers: dict[tuple[str, str], list[str]] = {}
     for name, each in analyses.items():
-        if each.study.shape:
+        if each.template.shape:
             readers.setdefault((each.data_sheet, each.variables_sheet), []).append(name)
     data_sets = []
     for (data_sheet, variables_sheet), sheets in readers.items():
         first = analyses[sheets[0]]
-        usual = first.study.data_sheet if len(sheets) == 1 else "Data"
+        usual = first.template.data_sheet if len(sheets) == 1 else "Data"
         data_sets.append(
             DataSet(
                 names.take(data_sheet or usual),

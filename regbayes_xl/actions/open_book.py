@@ -15,7 +15,7 @@ from regbayes_xl.actions.data import SHARED_CELLS, DataFiles, is_too_large, read
 from regbayes_xl.actions.plans import column_inputs
 from regbayes_xl.cells.arguments import is_blank
 from regbayes_xl.problems import UserError
-from regbayes_xl.studies import STUDIES, Study, evaluate
+from regbayes_xl.studies import TEMPLATES, Template, evaluate
 from regbayes_xl.studies.sheet.codebook import BadStatement, read_codebook
 from regbayes_xl.studies.sheet.variables import VARIABLES
 from regbayes_xl.templates.building import VARIABLES_SHEET
@@ -89,36 +89,36 @@ class Change:
     def draft(self) -> bytes:
         return write(Book(self._sheets)) if self._sheets else b""
 
-    def add_analysis(self, study: Study, selected: Sequence[int]) -> None:
+    def add_analysis(self, template: Template, selected: Sequence[int]) -> None:
         """`selected` are the columns that are selected on the sheet in view, counting from 1."""
         book = self._book
-        if not study.shape:
-            sheet = analysis_sheet(self._names.take(study.name), evaluate(study, {}, []))
+        if not template.shape:
+            sheet = analysis_sheet(self._names.take(template.name), evaluate(template, {}, []))
             self._insert(sheet)
             self._show(sheet)
             return
         if not (data := book.data_in_view):
-            data = self._insert(data_sheet(self._names.take(study.data_sheet), []))
+            data = self._insert(data_sheet(self._names.take(template.data_sheet), []))
         codebook = _codebook(book.statements)
         variables = book.variables_of(data) or self._add_variables(data, book.table, codebook)
         inputs: dict[str, object] = {}
-        name, unplaced = study.name, []
+        name, unplaced = template.name, []
         if data == book.in_view and (headers := _headers(book.table, codebook, selected)):
-            slots = tidy.slots_for(study.shape, book.table, codebook, headers)
-            inputs = column_inputs(study, slots)
+            slots = tidy.slots_for(template.shape, book.table, codebook, headers)
+            inputs = column_inputs(template, slots)
             placed = [header for each in slots.values() for header in each]
             unplaced = [header for header in headers if header not in placed]
             # Calc loses the charts of a copied sheet whose name has a comma or a semicolon.
-            name = re.sub("[,;]", " ", " ".join([study.name, *placed]))
+            name = re.sub("[,;]", " ", " ".join([template.name, *placed]))
         sheet = analysis_sheet(
-            self._names.take(name), evaluate(study, inputs, book.table, codebook)
+            self._names.take(name), evaluate(template, inputs, book.table, codebook)
         )
         self._tie(self._insert(sheet), data, variables)
         self._show(sheet)
         if unplaced:
             which = listed([quoted(header) for header in unplaced[:5]])
             more = f", nor for {len(unplaced) - 5} more" if len(unplaced) > 5 else ""
-            told = f"{study.name} found no place for {which}{more}. Choose under “Your columns”."
+            told = f"{template.name} found no place for {which}{more}. Choose under “Your columns”."
             self.steps.append(Step("tell", told))
 
     def import_data(self, paths: Sequence[Path], replies: Replies) -> None:
@@ -126,8 +126,8 @@ class Change:
         book, data = self._book, self._book.data_in_view
         old, is_empty = book.variables_of(data), all(is_blank(c) for r in book.table for c in r)
         # One template reads prose, whose lines must not be split into columns.
-        readers = [STUDIES.get(sheet.template) for sheet in book.sheets if sheet.data == data]
-        shape = next((study.shape for study in readers if study and is_empty), None)
+        readers = [TEMPLATES.get(sheet.template) for sheet in book.sheets if sheet.data == data]
+        shape = next((template.shape for template in readers if template and is_empty), None)
         table, said = _read(paths, shape, replies)
         read = counted(len(tidy.describe(table, said)), "column")
         if old is None or not is_empty:

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, Final, NamedTuple
 
 from regbayes_xl.problems import UserError
-from regbayes_xl.studies import Study, study_named
+from regbayes_xl.studies import Template, template_named
 from regbayes_xl.studies.frame.inputs import Texts
-from regbayes_xl.studies.frame.study import WHERE
+from regbayes_xl.studies.frame.template import WHERE
 from regbayes_xl.tidy import KINDS, Codebook, Variable
 from regbayes_xl.wording import listed, quoted
 from regbayes_xl.workbook.package import MEGABYTE, read_file
@@ -22,7 +22,7 @@ class Planned(NamedTuple):
     """`name` is empty if the plan gives none."""
 
     name: str
-    study: Study
+    template: Template
     inputs: dict[str, object]
 
 
@@ -59,18 +59,18 @@ def read_plan(path: Path) -> Plan:
         return Plan(_text(plan.get("title", ""), "title"), codebook, analyses)
 
 
-def column_inputs(study: Study, columns: Mapping[str, list[str]]) -> dict[str, object]:
+def column_inputs(template: Template, columns: Mapping[str, list[str]]) -> dict[str, object]:
     """From the headers of each role."""
     inputs: dict[str, object] = {}
     for role, headers in columns.items():
-        if (entry := study.column_inputs.get(role)) is None:
-            roles = ", ".join(dict.fromkeys([*study.column_inputs, PARTICIPANT_ROLE]))
+        if (entry := template.column_inputs.get(role)) is None:
+            roles = ", ".join(dict.fromkeys([*template.column_inputs, PARTICIPANT_ROLE]))
             raise UserError(f"There is no role {role!r} for a column. Use: {roles}.")
         if isinstance(entry.kind, Texts):
             inputs[entry.name] = headers
         elif len(headers) > 1:
             given = listed(list(map(quoted, headers)))
-            raise UserError(f"In {study.name}, {role} takes one column, and is given {given}.")
+            raise UserError(f"In {template.name}, {role} takes one column, and is given {given}.")
         else:
             inputs[entry.name] = "".join(headers)
     return inputs
@@ -105,11 +105,11 @@ def _analysis(number: int, said: object) -> Planned:
     with about(f"analysis {number}"):
         entry = _table(said, "It")
         _only(entry, "name", "template", "columns", "set", "where")
-        study = study_named(_text(entry.get("template", ""), "template"))
+        template = template_named(_text(entry.get("template", ""), "template"))
         inputs = {
             name.lower(): value for name, value in _table(entry.get("set", {}), "set").items()
         }
-        study.require_inputs(inputs)
+        template.require_inputs(inputs)
         columns = {
             role.lower(): list(_texts(headers, role))
             for role, headers in _table(entry.get("columns", {}), "columns").items()
@@ -117,10 +117,10 @@ def _analysis(number: int, said: object) -> Planned:
         if PARTICIPANT_ROLE in columns:
             raise UserError('The participant is one for all: put participant = "…" at the top.')
         where = _texts(entry.get("where", []), "where")
-        if (columns or where) and not study.shape:
-            raise UserError(f"{study.name} takes no data. Give its numbers under set.")
-        inputs |= column_inputs(study, columns) | ({WHERE.name: list(where)} if where else {})
-        return Planned(_text(entry.get("name", ""), "name"), study, inputs)
+        if (columns or where) and not template.shape:
+            raise UserError(f"{template.name} takes no data. Give its numbers under set.")
+        inputs |= column_inputs(template, columns) | ({WHERE.name: list(where)} if where else {})
+        return Planned(_text(entry.get("name", ""), "name"), template, inputs)
 
 
 def _only(entry: Mapping[str, Any], *keys: str) -> None:

@@ -101,7 +101,7 @@ def _require_columns(
 ) -> None:
     lengths = {block.written_shape[0] * block.written_shape[1] for block in blocks}
     if (same_length and len(lengths) > 1) or any(min(block.written_shape) > 1 for block in blocks):
-        wanted = "single columns" + " of the same length" * same_length
+        wanted = "single columns" + (" of the same length" if same_length else "")
         raise Refusal(CellError.VALUE, f"Give {wanted}: {sizes_text(arguments, blocks)}.")
 
 
@@ -117,7 +117,9 @@ def _numbers(given: Sequence[tuple[Argument, Block]], kept: Sequence[Mask]) -> l
     if faults:
         _, position, shape, fault = min(faults, key=lambda each: each[:2])
         row, column = divmod(position, shape[1])
-        parts = [f"row {row + 1:,}"] * (shape[0] > 1) + [f"column {column + 1:,}"] * (shape[1] > 1)
+        parts = ([f"row {row + 1:,}"] if shape[0] > 1 else []) + (
+            [f"column {column + 1:,}"] if shape[1] > 1 else []
+        )
         where = f"In {', '.join(parts)} of the range, " if parts else ""
         raise Refusal(fault.error, where + fault.reason)
     for (argument, _), numbers in zip(given, found, strict=True):

@@ -21,8 +21,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from regbayes_xl.hosts.diagnosis import State
     from regbayes_xl.hosts.excel import checks as excel
-    from regbayes_xl.hosts.findings import State
     from regbayes_xl.hosts.libreoffice import checks as libreoffice
     from regbayes_xl.hosts.self_check import build_self_check
 

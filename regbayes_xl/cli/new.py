@@ -91,23 +91,27 @@ class _List(argparse.Action):
 
 
 def _templates() -> list[tuple[str, str]]:
-    from regbayes_xl.studies import STUDIES
+    from regbayes_xl.studies import TEMPLATES
 
-    return [("YOU HAVE", "USE"), *((each.have, each.name) for each in STUDIES.values())]
+    return [("YOU HAVE", "USE"), *((each.have, each.name) for each in TEMPLATES.values())]
 
 
-def _inputs(template: str) -> list[tuple[str, str]]:
-    from regbayes_xl.studies import study_named
+def _inputs(name: str) -> list[tuple[str, str]]:
+    from regbayes_xl.studies import template_named
     from regbayes_xl.studies.frame.inputs import Texts
 
-    study, lines = study_named(template), []
-    groups = (*study.groups, study.lists)
-    for entry in (study.title_input, *(e for g in groups for e in g.inputs), *study.option_inputs):
+    template, lines = template_named(name), []
+    groups = (*template.groups, template.lists)
+    for entry in (
+        template.title_input,
+        *(e for g in groups for e in g.inputs),
+        *template.option_inputs,
+    ):
         words = f" One of: {', '.join(entry.kind.words)}." if entry.kind.words else ""
         default = f"{entry.default:g}" if isinstance(entry.default, float) else entry.default
-        usual = f" Default: {default}." if default and entry is not study.title_input else ""
+        usual = f" Default: {default}." if default and entry is not template.title_input else ""
         lines.append((f"--set {entry.name}=", f"{entry.label.strip()}. {entry.hint}{words}{usual}"))
-    for role, entry in study.column_inputs.items():
+    for role, entry in template.column_inputs.items():
         several = ". Repeat it for several." if isinstance(entry.kind, Texts) else ""
         lines.append((f"--column {role}=", entry.label + several))
     return lines
@@ -169,14 +173,14 @@ def run(args: argparse.Namespace) -> int:
     from regbayes_xl.actions.plans import read_plan
     from regbayes_xl.outputs import check_outputs, write_outputs
     from regbayes_xl.progress import showing_progress
-    from regbayes_xl.studies import study_named
+    from regbayes_xl.studies import template_named
     from regbayes_xl.tidy import Question
     from regbayes_xl.workbook.package import WORKBOOK_LIMIT, read_file
 
     template, output = _template_and_output(args)
     plan = read_plan(Path(template)) if template and template.lower().endswith(".toml") else None
     if template and not plan:
-        study_named(template)
+        template_named(template)
     if output.suffix.lower() != ".xlsx":
         raise UserError(f"A workbook's name ends in .xlsx, and {output.name!r} does not.")
     inputs = [path for path in (*args.data, args.old) if path]

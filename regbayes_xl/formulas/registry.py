@@ -209,8 +209,10 @@ def _twins(in_logs: Formula, log_twin: bool | str) -> list[Formula]:
     too_large = Fault(
         CellError.NUM, f"The result is too large for a cell. Use {twin}, its logarithm."
     )
-    meaning = " Above 0 favours the null; below 0 favours an effect." * (
-        "BF01" in in_logs.outputs[0]
+    meaning = (
+        " Above 0 favours the null; below 0 favours an effect."
+        if "BF01" in in_logs.outputs[0]
+        else ""
     )
     return [
         replace(in_logs, compute=exponential, infinite=too_large),

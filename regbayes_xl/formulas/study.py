@@ -57,8 +57,8 @@ class _Study(Formula):
 
         name, wanted, inputs, table, variables = map(_grid, (*values, *[OMITTED] * 5)[:5])
         try:
-            study, names = str(name[0][0]) if name else "", _wanted(wanted)
-            found = cells_for(study, dict(names), named_inputs(inputs), table, variables)
+            template, names = str(name[0][0]) if name else "", _wanted(wanted)
+            found = cells_for(template, dict(names), named_inputs(inputs), table, variables)
         except UserError as problem:
             return Result([[CellError.VALUE]], str(problem))
         cells = [cell for each in names for cell in found.fetch(*each)]

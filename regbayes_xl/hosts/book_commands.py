@@ -36,12 +36,12 @@ def add_analysis(
 ) -> Grid:
     """`selection` has the first and last column of each selected block, as in "2:2 5:7"."""
     from regbayes_xl.actions.open_book import Change
-    from regbayes_xl.studies import study_named
+    from regbayes_xl.studies import template_named
 
     spans = (map(int, span.split(":")) for span in selection.split())
     columns = {column for first, last in spans for column in range(first, last + 1)}
     change = Change(_open_book(survey, in_view, table, statements))
-    change.add_analysis(study_named(template), sorted(columns))
+    change.add_analysis(template_named(template), sorted(columns))
     return _steps(change)
 
 

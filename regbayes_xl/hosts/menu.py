@@ -71,14 +71,14 @@ ITEMS: Final = (
 
 
 def template_items() -> list[Item]:
-    from regbayes_xl.studies import STUDIES
+    from regbayes_xl.studies import TEMPLATES
 
-    return [Item(t.name, f"{t.name}: {t.have}", t.summary) for t in STUDIES.values()]
+    return [Item(t.name, f"{t.name}: {t.have}", t.summary) for t in TEMPLATES.values()]
 
 
 def template_workbooks() -> Iterator[tuple[str, bytes]]:
     """Each template's name and workbook, with its example."""
     from regbayes_xl.actions.new import new
-    from regbayes_xl.studies import STUDIES
+    from regbayes_xl.studies import TEMPLATES
 
-    return ((name, new(name).xlsx) for name in STUDIES)
+    return ((name, new(name).xlsx) for name in TEMPLATES)

@@ -29,10 +29,10 @@ class Task(NamedTuple):
 
 
 def tasks() -> Iterator[Task]:
-    from regbayes_xl.studies import STUDIES
+    from regbayes_xl.studies import TEMPLATES
 
-    for name, study in STUDIES.items():
+    for name, template in TEMPLATES.items():
         if name in _FORMULAS:
-            yield Task(study.have, name, _FORMULAS[name].split())
+            yield Task(template.have, name, _FORMULAS[name].split())
     yield Task("A Bayes factor to put in words", "", ["BF_TEXT", "POSTPROB"])
     yield Task("A cell that shows an error", "", ["BF_WHY"])

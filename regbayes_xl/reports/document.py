@@ -53,7 +53,7 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class PrintedTable:
     """Every row has the same length. Without a `header`, the first column labels the rows.
 
     A table with no `title` is a user's own, and stands without its number.
@@ -84,7 +84,7 @@ class Table:
             for column in zip(*self.rows, strict=True)
         ]
 
-    def parts(self) -> list["Table"]:
+    def parts(self) -> list["PrintedTable"]:
         """Itself, or if a page is too narrow, runs of its columns, each beside the first column."""
         first, *others = self._least_widths
         if first + sum(others) <= _PAGE_CHARACTERS * _SMALLER_TYPE:
@@ -157,7 +157,7 @@ class Figure:
         return f"Figure {self.number}"
 
 
-Block = Text | Table | Figure
+Block = Text | PrintedTable | Figure
 
 
 def note_runs(note: str) -> list[Run]:
@@ -170,7 +170,7 @@ class Document:
     blocks: list[Block]
 
     def __post_init__(self) -> None:
-        numbers = {Table: count(1), Figure: count(1)}
+        numbers = {PrintedTable: count(1), Figure: count(1)}
         for at, block in enumerate(self.blocks):
             if not isinstance(block, Text):
                 self.blocks[at] = replace(block, number=next(numbers[type(block)]))
@@ -180,12 +180,12 @@ class Document:
         return [block for block in self.blocks if isinstance(block, Figure)]
 
     @property
-    def tables(self) -> list[Table]:
-        return [block for block in self.blocks if isinstance(block, Table)]
+    def tables(self) -> list[PrintedTable]:
+        return [block for block in self.blocks if isinstance(block, PrintedTable)]
 
     def for_pages(self) -> list[Block]:
         """With each wide table in parts."""
-        return [p for b in self.blocks for p in (b.parts() if isinstance(b, Table) else [b])]
+        return [p for b in self.blocks for p in (b.parts() if isinstance(b, PrintedTable) else [b])]
 
     def all_text(self) -> str:
         """Everything outside the pictures."""

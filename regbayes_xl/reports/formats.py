@@ -12,9 +12,9 @@ from regbayes_xl.progress import step
 from regbayes_xl.reports.checks import check_results
 from regbayes_xl.reports.dependence import Dependence
 from regbayes_xl.reports.document import Document
-from regbayes_xl.reports.findings import named_values
 from regbayes_xl.reports.outline import read_document, require_room, whole_sheet
 from regbayes_xl.reports.paper import Analysis, paper, title_of
+from regbayes_xl.reports.sections import named_values
 from regbayes_xl.reports.source import Source, stopping_at_unknowns
 from regbayes_xl.reports.stamps import stamped
 from regbayes_xl.reports.table_files import csv_bytes, latex_bytes
@@ -36,7 +36,7 @@ def check_format(target: Path) -> None:
 
 
 def _has_own_data(outcome: Outcome) -> bool:
-    return outcome.study.shape is not None and not outcome.is_example
+    return outcome.template.shape is not None and not outcome.is_example
 
 
 class Export:
@@ -54,7 +54,7 @@ class Export:
             each for each in found if each.sheet not in left_out or self._has_rows(each.sheet)
         ]
         self._outcomes = {
-            each.sheet: evaluate_again(each.study, each.inputs, each.table, each.codebook)
+            each.sheet: evaluate_again(each.template, each.inputs, each.table, each.codebook)
             for each in chosen
         }
         for sheet, outcome in self._outcomes.items():

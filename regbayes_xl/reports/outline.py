@@ -12,7 +12,7 @@ from typing import Final, Literal
 
 from regbayes_xl.problems import UserError
 from regbayes_xl.reports import chart_data
-from regbayes_xl.reports.document import Block, Document, Entry, Figure, Table, Text
+from regbayes_xl.reports.document import Block, Document, Entry, Figure, PrintedTable, Text
 from regbayes_xl.reports.source import Source
 from regbayes_xl.workbook.addresses import Address, Area
 from regbayes_xl.workbook.charts import read_chart
@@ -52,7 +52,7 @@ def read_document(source: Source) -> Document:
 
 
 def require_room(blocks: Sequence[Block]) -> None:
-    cells = sum(len(b.rows) * len(b.rows[0]) for b in blocks if isinstance(b, Table))
+    cells = sum(len(b.rows) * len(b.rows[0]) for b in blocks if isinstance(b, PrintedTable))
     if cells > TABLE_CELL_LIMIT:
         raise UserError(
             f"The sheets' tables have {cells:,} cells, and the limit is {TABLE_CELL_LIMIT:,}. "
@@ -111,7 +111,11 @@ def _entries(source: Source, area: Area) -> list[list[Entry]]:
 
 def _table(rows: list[list[Entry]], *, header: bool) -> list[Block]:
     width = max(map(len, rows), default=0)
-    return [Table([row + [_BLANK] * (width - len(row)) for row in rows], header)] if rows else []
+    return (
+        [PrintedTable([row + [_BLANK] * (width - len(row)) for row in rows], header)]
+        if rows
+        else []
+    )
 
 
 def _figures(source: Source, area: Area | None, sheet: str = "") -> Iterator[Figure]:

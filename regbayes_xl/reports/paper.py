@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Final, NamedTuple
 
-from regbayes_xl.reports.document import Block, Document, Entry, Figure, Table, Text
-from regbayes_xl.reports.findings import figure_block, section_blocks
+from regbayes_xl.reports.document import Block, Document, Entry, Figure, PrintedTable, Text
+from regbayes_xl.reports.sections import figure_block, section_blocks
 from regbayes_xl.studies import Findings, Outcome
 from regbayes_xl.studies.frame import figures, findings
-from regbayes_xl.studies.frame.study import LISTS
+from regbayes_xl.studies.frame.template import LISTS
 from regbayes_xl.wording import listed
 
 _SENTENCE: Final = re.compile(r"(?:“[^”]*”|\bet al\.|[^.?!]|[.?!](?! [A-Z“\d]|$))+(?:[.?!]|$)")
@@ -69,7 +69,7 @@ def _verdict(analysis: Analysis) -> list[Block]:
     return blocks + [Text("warning", each) for each in analysis.found.warnings]
 
 
-def _summary(analyses: Sequence[Analysis]) -> Table:
+def _summary(analyses: Sequence[Analysis]) -> PrintedTable:
     rows = [[Entry(each) for each in ("Analysis", "Finding", "Bayes factor", "Warnings")]]
     for analysis in analyses:
         headline, warnings = analysis.found.headline, len(analysis.found.warnings)
@@ -79,7 +79,7 @@ def _summary(analyses: Sequence[Analysis]) -> Table:
         texts = sentences(headline)[0], factor, str(warnings or "")
         rows.append([Entry(analysis.name), *(Entry(text, symbols=True) for text in texts)])
     note = "BF01 above 1 favours the null hypothesis, and BF10 above 1 favours the alternative."
-    return Table(rows, header=True, title="The analyses in summary", note=note)
+    return PrintedTable(rows, header=True, title="The analyses in summary", note=note)
 
 
 def _method(texts: Mapping[str, str]) -> list[Block]:
@@ -135,7 +135,7 @@ def _results(analysis: Analysis, before: Sequence[Block], *, is_alone: bool) -> 
 def _call_out(before: Sequence[Block], parts: Sequence[Block]) -> str:
     """A journal wants each table and figure mentioned in the text."""
     spans = []
-    for kind in (Table, Figure):
+    for kind in (PrintedTable, Figure):
         first = 1 + sum(isinstance(block, kind) for block in before)
         count = sum(isinstance(block, kind) for block in parts)
         if count == 1:

@@ -9,7 +9,15 @@ from typing import Final
 
 import typst
 
-from regbayes_xl.reports.document import COLOPHON, Block, Document, Entry, Table, Text, note_runs
+from regbayes_xl.reports.document import (
+    COLOPHON,
+    Block,
+    Document,
+    Entry,
+    PrintedTable,
+    Text,
+    note_runs,
+)
 from regbayes_xl.reports.figures import describe, svg_bytes
 from regbayes_xl.reports.fonts import coverage
 from regbayes_xl.reports.typography import runs
@@ -49,9 +57,9 @@ def _block(block: Block) -> dict[str, object]:
     if isinstance(block, Text):
         return {"kind": block.style, "runs": block.runs}
     words = {"label": block.label, "title": runs(block.title), "note": note_runs(block.note)}
-    if isinstance(block, Table) and len(block.rows) > _LONGEST_RULED:
+    if isinstance(block, PrintedTable) and len(block.rows) > _LONGEST_RULED:
         return {**words, **_listing(block)}
-    if isinstance(block, Table):
+    if isinstance(block, PrintedTable):
         return {
             **words,
             "kind": "table",
@@ -72,7 +80,7 @@ def _block(block: Block) -> dict[str, object]:
     }
 
 
-def _listing(table: Table) -> dict[str, object]:
+def _listing(table: PrintedTable) -> dict[str, object]:
     """Lines in a typewriter face. As a ruled table, 20,000 rows would take two gigabytes."""
     columns = [[entry.text for entry in column] for column in zip(*table.rows, strict=True)]
     widths = [

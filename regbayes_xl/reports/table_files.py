@@ -5,7 +5,7 @@ import io
 import re
 from typing import Final
 
-from regbayes_xl.reports.document import SMALL_NUMBER, Entry, Table
+from regbayes_xl.reports.document import SMALL_NUMBER, Entry, PrintedTable
 from regbayes_xl.reports.typography import Run
 from regbayes_xl.workbook.editing import number_text
 
@@ -46,7 +46,7 @@ _LATEX_STYLES: Final = {
 }
 
 
-def csv_bytes(table: Table) -> bytes:
+def csv_bytes(table: PrintedTable) -> bytes:
     """Numbers have full precision. The byte-order mark tells Excel that the text is UTF-8."""
     file = io.StringIO()
     csv.writer(file).writerows(map(_csv_field, row) for row in table.rows)
@@ -62,7 +62,7 @@ def _csv_field(entry: Entry) -> str:
     return f"'{entry.text}" if runs_as_formula else entry.text
 
 
-def latex_bytes(table: Table) -> bytes:
+def latex_bytes(table: PrintedTable) -> bytes:
     is_long = len(table.rows) > _LONGEST_FLOATING
     lines = [rf"% Needs \usepackage{{array,booktabs{',longtable' if is_long else ''}}}"]
     if table.title:
@@ -74,7 +74,7 @@ def latex_bytes(table: Table) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode()
 
 
-def _latex_part(table: Table, environment: str) -> list[str]:
+def _latex_part(table: PrintedTable, environment: str) -> list[str]:
     rows = [" & ".join(map(_latex_text, table.runs(at))) + r" \\" for at in range(len(table.rows))]
     if table.header:
         rows.insert(1, r"\midrule\endhead" if environment == "longtable" else r"\midrule")
@@ -97,7 +97,7 @@ def _latex_text(runs: list[Run]) -> str:
     return SMALL_NUMBER.sub(r"\\mbox{\1}", text)
 
 
-def _latex_columns(table: Table) -> str:
+def _latex_columns(table: PrintedTable) -> str:
     """Natural widths if they fit a line, and otherwise shares of it."""
     natural = sum(max(len(e.text) for e in column) + 3 for column in zip(*table.rows, strict=True))
     if natural <= _LINE_CHARACTERS:

@@ -12,7 +12,7 @@ from regbayes_xl.reports.document import (
     Block,
     Document,
     Figure,
-    Table,
+    PrintedTable,
     Text,
     note_runs,
 )
@@ -54,7 +54,7 @@ def render(document: Document) -> bytes:
 def _block(block: Block) -> str:
     if isinstance(block, Text):
         return _TEXTS[block.style].format(_set(block.runs))
-    if isinstance(block, Table):
+    if isinstance(block, PrintedTable):
         return _table(block)
     picture = base64.b64encode(svg_bytes(block.chart, leave_text_to_viewer=True)).decode()
     words = escape(describe(block.chart))
@@ -62,15 +62,15 @@ def _block(block: Block) -> str:
     return f"<figure><figcaption>{_title(block)}</figcaption>{image}{_note(block)}</figure>"
 
 
-def _title(block: Table | Figure) -> str:
+def _title(block: PrintedTable | Figure) -> str:
     return f"<strong>{block.label}</strong><br><em>{_set(runs(block.title))}</em>"
 
 
-def _note(block: Table | Figure) -> str:
+def _note(block: PrintedTable | Figure) -> str:
     return _TEXTS["note"].format(_set(note_runs(block.note))) if block.note else ""
 
 
-def _table(table: Table) -> str:
+def _table(table: PrintedTable) -> str:
     looks = [' class="number"' if numeric else "" for numeric in table.numeric]
 
     def line(row: int, tags: list[str]) -> str:

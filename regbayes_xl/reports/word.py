@@ -23,7 +23,7 @@ from regbayes_xl.reports.document import (
     SMALL_NUMBER,
     Document,
     Figure,
-    Table,
+    PrintedTable,
     Text,
     note_runs,
 )
@@ -67,13 +67,13 @@ def render(document: Document) -> bytes:
     for block in blocks:
         if isinstance(block, Text):
             _add_runs(_styled(word.add_paragraph(), _STYLES[block.style]), block.runs)
-        elif isinstance(block, Table):
+        elif isinstance(block, PrintedTable):
             _add_table(word, block)
         else:
             _add_figure(word, block, next(pictures))
     file = io.BytesIO()
     word.save(file)
-    return _with_rows(file.getvalue(), [each for each in blocks if isinstance(each, Table)])
+    return _with_rows(file.getvalue(), [each for each in blocks if isinstance(each, PrintedTable)])
 
 
 def _set_up(word: WordDocument, title: str) -> None:
@@ -125,19 +125,19 @@ def _add_figure(word: WordDocument, figure: Figure, png: bytes) -> None:
     _add_note(word, figure)
 
 
-def _add_title(word: WordDocument, block: Table | Figure) -> None:
+def _add_title(word: WordDocument, block: PrintedTable | Figure) -> None:
     if block.label:
         _styled(word.add_paragraph(block.label), "Caption")
     if block.title:
         _add_runs(_styled(word.add_paragraph(), "CaptionTitle"), runs(block.title))
 
 
-def _add_note(word: WordDocument, block: Table | Figure) -> None:
+def _add_note(word: WordDocument, block: PrintedTable | Figure) -> None:
     style = "CaptionNote" if block.note else "TableEnd"
     _add_runs(_styled(word.add_paragraph(), style), note_runs(block.note))
 
 
-def _add_table(word: WordDocument, table: Table) -> None:
+def _add_table(word: WordDocument, table: PrintedTable) -> None:
     """Only its frame. `_with_rows` puts the rows in the place that is marked."""
     _add_title(word, table)
     added = word.add_table(0, len(table.widths), "Report Table")
@@ -148,11 +148,11 @@ def _add_table(word: WordDocument, table: Table) -> None:
     _add_note(word, table)
 
 
-def _column_widths(table: Table) -> list[Length]:
+def _column_widths(table: PrintedTable) -> list[Length]:
     return [Inches(WIDTH_INCHES * width / sum(table.widths)) for width in table.widths]
 
 
-def _with_rows(document: bytes, tables: Sequence[Table]) -> bytes:
+def _with_rows(document: bytes, tables: Sequence[PrintedTable]) -> bytes:
     """Rows are written as text. As elements, 20,000 of them take half a gigabyte."""
     file = io.BytesIO()
     with (
@@ -173,7 +173,7 @@ def _with_rows(document: bytes, tables: Sequence[Table]) -> bytes:
     return file.getvalue()
 
 
-def _rows(table: Table) -> Iterator[str]:
+def _rows(table: PrintedTable) -> Iterator[str]:
     size = f'<w:sz w:val="{round(2 * _TABLE_POINTS * table.scale)}"/>' if table.scale < 1 else ""
     heading, body = _cell_starts(table, is_heading=True), _cell_starts(table, is_heading=False)
     for index in range(len(table.rows)):
@@ -186,7 +186,7 @@ def _rows(table: Table) -> Iterator[str]:
         yield f"<w:tr><w:trPr><w:cantSplit/>{repeats}</w:trPr>{cells}</w:tr>"
 
 
-def _cell_starts(table: Table, *, is_heading: bool) -> list[str]:
+def _cell_starts(table: PrintedTable, *, is_heading: bool) -> list[str]:
     style = "TableHeading" if is_heading else "TableText"
     rule = '<w:tcBorders><w:bottom w:val="single" w:sz="4"/></w:tcBorders>' if is_heading else ""
     keep = "<w:keepNext/>" if len(table.rows) <= _SHORT_TABLE_ROWS else ""

@@ -1,6 +1,6 @@
 """The studies behind the templates: plain Python, from inputs and a table to findings.
 
-Each module here defines one `STUDY`.
+Each module here defines one `TEMPLATE`.
 
 >>> findings = run("single-study", hits=122, trials=355, chance=0.25)
 >>> round(findings.values["bayes_factor"], 5)
@@ -15,20 +15,24 @@ from typing import Final
 from regbayes_xl.problems import UserError
 from regbayes_xl.studies.frame.findings import Findings
 from regbayes_xl.studies.frame.running import Outcome, evaluate
-from regbayes_xl.studies.frame.study import Study
+from regbayes_xl.studies.frame.template import Template
 from regbayes_xl.values import Cell
 
-__all__ = ["STUDIES", "Findings", "Outcome", "Study", "evaluate", "run", "study_named"]
+__all__ = ["TEMPLATES", "Findings", "Outcome", "Template", "evaluate", "run", "template_named"]
 
 _modules = (found.name for found in pkgutil.iter_modules(__path__) if not found.ispkg)
-_studies: list[Study] = [importlib.import_module(f"{__name__}.{name}").STUDY for name in _modules]
-STUDIES: Final = {study.name: study for study in sorted(_studies, key=lambda each: each.rank)}
+_templates: list[Template] = [
+    importlib.import_module(f"{__name__}.{name}").TEMPLATE for name in _modules
+]
+TEMPLATES: Final = {
+    template.name: template for template in sorted(_templates, key=lambda each: each.rank)
+}
 
 
-def study_named(name: str) -> Study:
-    if (study := STUDIES.get(name.strip().lower())) is None:
-        raise UserError(f"There is no template {name!r}. Choose from: {', '.join(STUDIES)}.")
-    return study
+def template_named(name: str) -> Template:
+    if (template := TEMPLATES.get(name.strip().lower())) is None:
+        raise UserError(f"There is no template {name!r}. Choose from: {', '.join(TEMPLATES)}.")
+    return template
 
 
 def run(
@@ -51,10 +55,10 @@ def run(
     UserError
         If an input is bad or missing, or the table can be read in two ways.
     """
-    study = study_named(name)
-    study.require_inputs(inputs)
+    template = template_named(name)
+    template.require_inputs(inputs)
     grid = [[_as_cell(value) for value in row] for row in table]
-    outcome = evaluate(study, inputs, grid)
+    outcome = evaluate(template, inputs, grid)
     if outcome.findings is None:
         raise UserError(outcome.problem)
     return outcome.findings

@@ -6,17 +6,17 @@ import regbayes
 from regbayes import Side
 from regbayes_xl import tidy
 from regbayes_xl.problems import UserError
+from regbayes_xl.studies.evidence.everyday_test import Size
+from regbayes_xl.studies.evidence.two_rates import InTime, InTrials, TwoRates
 from regbayes_xl.studies.frame.findings import Call, Fact, Findings, Statements
-from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import COUNT, POSITIVE, SIZE, BadInput, Input, Number, datum
-from regbayes_xl.studies.frame.study import Example, Group, Study
-from regbayes_xl.studies.shared.answer import p_fact
-from regbayes_xl.studies.shared.interval import Interval
-from regbayes_xl.studies.shared.naming import named
-from regbayes_xl.studies.shared.prior_range import Family, weighed
-from regbayes_xl.studies.shared.settings import READING, side_input
-from regbayes_xl.studies.shared.tested import Size
-from regbayes_xl.studies.shared.two_rates import InTime, InTrials, TwoRates
+from regbayes_xl.studies.frame.template import Example, Group, Template
+from regbayes_xl.studies.frame.user_inputs import UserInputs
+from regbayes_xl.studies.inputs.settings import READING, side_input
+from regbayes_xl.studies.prose.interval import Interval
+from regbayes_xl.studies.prose.naming import named
+from regbayes_xl.studies.prose.prior_range import Family, over_priors
+from regbayes_xl.studies.prose.verdict import p_fact
 from regbayes_xl.wording import (
     an,
     apa_probability,
@@ -45,11 +45,11 @@ _CALLS = [
 ]
 
 
-def analyse(given: Given) -> Findings:
+def analyse(given: UserInputs) -> Findings:
     side, width, rates = Side(given[SIDE]), given[WIDTH], _rates(given)
     noun = f"prior SD of the log {rates.ratio}"
     family = Family(rates.evidence, noun, width, min(0.1, rates.error / 3), 5, points=25)
-    priors = weighed(given, family, rates.hypotheses, side, rates.difference)
+    priors = over_priors(given, family, rates.hypotheses, side, rates.difference)
     answer, log_ratio = priors.answer, rates.estimate(width, side)
     estimate, ratio = Interval.of(log_ratio), Interval.of(log_ratio, math.exp)
     size, cut = Size(rates.ratio, ratio, basis="given a difference", symbol=rates.symbol), ""
@@ -99,7 +99,7 @@ def analyse(given: Given) -> Findings:
     )
 
 
-def _rates(given: Given) -> TwoRates:
+def _rates(given: UserInputs) -> TwoRates:
     names, outcome, unit = ["group 1", "group 2"], "", "time-units"
     if given.has_table:
         if typed := next((each for each in (*_COUNTS, *EXPOSURES) if given.has(each)), None):
@@ -131,7 +131,7 @@ def _rates(given: Given) -> TwoRates:
     return InTrials(names, outcome, hits, totals, given[BASELINE])
 
 
-STUDY = Study(
+TEMPLATE = Template(
     "ab-test",
     22,
     "Two rates: the same or different?",

@@ -3,16 +3,16 @@
 import regbayes
 from regbayes.linear.columns import Categories
 from regbayes_xl import tidy
+from regbayes_xl.studies.evidence.variance import ANOVA
 from regbayes_xl.studies.frame.findings import Findings
-from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import POSITIVE, Input, choice
-from regbayes_xl.studies.frame.study import Example, Group, Study
+from regbayes_xl.studies.frame.template import Example, Group, Template
+from regbayes_xl.studies.frame.user_inputs import UserInputs
+from regbayes_xl.studies.inputs.settings import READING
 from regbayes_xl.studies.linear.factorial import Described
 from regbayes_xl.studies.linear.follow_ups import ORDER
 from regbayes_xl.studies.linear.one_way import one_way
 from regbayes_xl.studies.linear.spread import VARIANCES
-from regbayes_xl.studies.shared.settings import READING
-from regbayes_xl.studies.shared.variance import ANOVA
 
 WIDTH = Input("prior_width", "Prior width", "The effects to expect, in SDs.", POSITIVE, ANOVA.width)
 SLOPES = choice(
@@ -20,7 +20,7 @@ SLOPES = choice(
 )
 
 
-def analyse(given: Given) -> Findings:
+def analyse(given: UserInputs) -> Findings:
     width, data = given[WIDTH], given.table(tidy.FACTORIAL)
     people = data.participant
     is_one_way = len(data.factors) == 1 and not people and not data.covariates
@@ -44,7 +44,7 @@ _WEIGHTS = {
     "Treatment 1": [4.81, 4.17, 4.41, 3.59, 5.87, 3.83, 6.03, 4.89, 4.32, 4.69],
     "Treatment 2": [6.31, 5.12, 5.54, 5.50, 5.37, 5.29, 4.92, 6.15, 5.80, 5.26],
 }
-STUDY = Study(
+TEMPLATE = Template(
     "anova",
     32,
     "Groups and conditions: which factors matter?",

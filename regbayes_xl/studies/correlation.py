@@ -13,19 +13,19 @@ from regbayes.effects.spread_check import owed_to_spread
 from regbayes.numerics.arrays import Floats
 from regbayes_xl import tidy
 from regbayes_xl.problems import UserError
+from regbayes_xl.studies.evidence import association
+from regbayes_xl.studies.evidence.association import BF_CORREL, BF_KENDALL, KENDALL, PEARSON
+from regbayes_xl.studies.evidence.everyday_test import Method
+from regbayes_xl.studies.evidence.matrix import Pairs, for_all_pairs
+from regbayes_xl.studies.evidence.scores import even_sample, thinning_words
 from regbayes_xl.studies.frame.figures import CURVES, Axis, Figure, Series, circles
 from regbayes_xl.studies.frame.findings import Fact, Findings
-from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import POSITIVE, Input, choice
-from regbayes_xl.studies.frame.study import Example, Group, Study
-from regbayes_xl.studies.shared import association
-from regbayes_xl.studies.shared.association import BF_CORREL, BF_KENDALL, KENDALL, PEARSON
-from regbayes_xl.studies.shared.matrix import Pairs, for_all_pairs
-from regbayes_xl.studies.shared.naming import named
-from regbayes_xl.studies.shared.scores import even_sample, thinning_words
-from regbayes_xl.studies.shared.settings import READING, side_input
-from regbayes_xl.studies.shared.tested import Method
-from regbayes_xl.studies.shared.to_ranks import rank_advice
+from regbayes_xl.studies.frame.template import Example, Group, Template
+from regbayes_xl.studies.frame.user_inputs import UserInputs
+from regbayes_xl.studies.inputs.settings import READING, side_input
+from regbayes_xl.studies.prose.naming import named
+from regbayes_xl.studies.prose.to_ranks import rank_advice
 from regbayes_xl.wording import counted, quoted, shortened
 
 METHOD = choice("method", "Method", "kendall: for ratings, or outliers.", METHODS)
@@ -40,7 +40,7 @@ _CAUSES_NAMED = 3
 _UNTIED = "The Bayes factor took the precision of τb to be that of untied scores."
 
 
-def analyse(given: Given) -> Findings:
+def analyse(given: UserInputs) -> Findings:
     side, width, method = Side(given[SIDE]), given[WIDTH], given[METHOD]
     table = given.table(tidy.MEASURES)
     measures = [*table.xs, table.y] if table.y else table.xs
@@ -96,7 +96,7 @@ def _complete(x: tidy.Measure, y: tidy.Measure) -> tuple[Floats, Floats]:
 
 
 def _check_spread(
-    given: Given, pairs: Pairs, found: Correlations, measures: Sequence[tidy.Measure]
+    given: UserInputs, pairs: Pairs, found: Correlations, measures: Sequence[tidy.Measure]
 ) -> str:
     """Stops if a changing spread explains the main pair's evidence, and warns of any other's."""
     goes_on = given[VARIANCES] == "equal"
@@ -167,7 +167,7 @@ def _scatter(across: tidy.Measure, up: tidy.Measure, *, has_line: bool) -> Figur
 
 _X = [10, 8, 13, 9, 11, 14, 6, 4, 12, 7, 5]
 _Y = [8.04, 6.95, 7.58, 8.81, 8.33, 9.96, 7.24, 4.26, 10.84, 4.82, 5.68]
-STUDY = Study(
+TEMPLATE = Template(
     "correlation",
     31,
     "Measures: are they related?",

@@ -11,20 +11,20 @@ from regbayes.numerics.arrays import Floats, floats
 from regbayes.tables.chi2 import pearson_chi2
 from regbayes_xl import tidy
 from regbayes_xl.problems import UserError
+from regbayes_xl.studies.evidence.categories import concentrations, variable
+from regbayes_xl.studies.evidence.change import change, counted_answer
+from regbayes_xl.studies.evidence.everyday_test import Method
+from regbayes_xl.studies.evidence.independence import independence
+from regbayes_xl.studies.evidence.variance import with_chi2
+from regbayes_xl.studies.figures.cell_shares import cell_shares
 from regbayes_xl.studies.frame.findings import Findings
-from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import NOT_NEGATIVE, BadInput, Choice, Input, Number, Text
-from regbayes_xl.studies.frame.study import Example, Group, Study
-from regbayes_xl.studies.shared import references
-from regbayes_xl.studies.shared.answer import Claims, Hypotheses
-from regbayes_xl.studies.shared.categories import concentrations, variable
-from regbayes_xl.studies.shared.cell_shares import cell_shares
-from regbayes_xl.studies.shared.change import change, counted_answer
-from regbayes_xl.studies.shared.independence import independence
-from regbayes_xl.studies.shared.prior_range import weighed
-from regbayes_xl.studies.shared.settings import PRIOR_PROB, SHOW, side_input
-from regbayes_xl.studies.shared.tested import Method
-from regbayes_xl.studies.shared.variance import with_chi2
+from regbayes_xl.studies.frame.template import Example, Group, Template
+from regbayes_xl.studies.frame.user_inputs import UserInputs
+from regbayes_xl.studies.inputs.settings import PRIOR_PROB, SHOW, side_input
+from regbayes_xl.studies.prose import references
+from regbayes_xl.studies.prose.prior_range import over_priors
+from regbayes_xl.studies.prose.verdict import Claims, Hypotheses
 from regbayes_xl.wording import about, as_typed, counted, listed, quoted, share, shortened
 
 # By the formula's word: our own, and what it means.
@@ -50,7 +50,7 @@ EXPECTED = Input("expected", "Expected proportions", "Such as red=1; pink=2. Bla
 _GOOD = Method("the multinomial test of Good (1967)", references.GOOD)
 
 
-def analyse(given: Given) -> Findings:
+def analyse(given: UserInputs) -> Findings:
     table, concentration = given.table(tidy.CATEGORIES), given[CONCENTRATION]
     if not table.column_title:
         return _fit(given, table, concentration)
@@ -77,7 +77,7 @@ def _require_testable(table: tidy.Categories, side: Side, plan: str) -> None:
             raise UserError(f"{quoted(name)} has no cases. Delete it from the table.")
 
 
-def _fit(given: Given, table: tidy.Categories, concentration: float) -> Findings:
+def _fit(given: UserInputs, table: tidy.Categories, concentration: float) -> Findings:
     counts, names, total = table.counts[:, 0], table.row_names, float(table.counts.sum())
     if not total:
         raise UserError("The table has no cases.")
@@ -104,7 +104,7 @@ def _fit(given: Given, table: tidy.Categories, concentration: float) -> Findings
     hypotheses = Hypotheses(
         null, "other proportions", short=("as stated", "other shares"), claims=claims
     )
-    priors = weighed(given, concentrations(evidence, concentration), hypotheses)
+    priors = over_priors(given, concentrations(evidence, concentration), hypotheses)
     prior = f"Dirichlet prior (concentration {as_typed(concentration)})"
     furthest = int((abs(counts - expected) / np.sqrt(expected)).argmax())
     shares = [f"{about(part)} {quoted(name)}" for name, part in zip(names, stated, strict=True)]
@@ -142,7 +142,7 @@ def _stated(typed: str | None, names: list[str]) -> Floats:
     return floats(weights) / math.fsum(weights)
 
 
-STUDY = Study(
+TEMPLATE = Template(
     "crosstab",
     33,
     "Counts in categories: association, change or fit",

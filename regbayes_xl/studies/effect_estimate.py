@@ -8,17 +8,17 @@ import regbayes
 from regbayes import Side
 from regbayes.effects.raw_scores import TStatistic
 from regbayes.tables.chi2 import DEFAULT_CHI2_WIDTH
+from regbayes_xl.studies.evidence.association import BF_CORREL, correlation_tested, sign_word
+from regbayes_xl.studies.evidence.t_evidence import BF_T, estimate_tested, t_tested
+from regbayes_xl.studies.evidence.variance import ANOVA, REGRESSION, chi2_tested, f_tested
 from regbayes_xl.studies.frame import inputs
 from regbayes_xl.studies.frame.findings import Call, Findings
-from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import NOT_NEGATIVE, NUMBER, POSITIVE, SIZE, BadInput, datum
-from regbayes_xl.studies.frame.study import Example, Group, Study
-from regbayes_xl.studies.shared.answer import ZERO_OR_NOT
-from regbayes_xl.studies.shared.association import BF_CORREL, correlation_tested, sign_word
-from regbayes_xl.studies.shared.effect_prior import EffectPriorInputs
-from regbayes_xl.studies.shared.settings import PRIOR_PROB, SHOW, side_input
-from regbayes_xl.studies.shared.t_evidence import BF_T, estimate_tested, t_tested
-from regbayes_xl.studies.shared.variance import ANOVA, REGRESSION, chi2_tested, f_tested
+from regbayes_xl.studies.frame.template import Example, Group, Template
+from regbayes_xl.studies.frame.user_inputs import UserInputs
+from regbayes_xl.studies.inputs.effect_prior import EffectPriorInputs
+from regbayes_xl.studies.inputs.settings import PRIOR_PROB, SHOW, side_input
+from regbayes_xl.studies.prose.verdict import ZERO_OR_NOT
 from regbayes_xl.wording import as_typed, bare, counted
 
 _R = inputs.Number("Type a number between −1 and 1.", -1, 1, strictly=True)
@@ -57,7 +57,7 @@ _CALLS = [
 ]
 
 
-def _t(given: Given) -> Findings:
+def _t(given: UserInputs) -> Findings:
     t, size1, size2 = given[T_VALUE], int(given[SIZE_1]), int(given.get(SIZE_2) or 0)
     if (prior := PRIOR.read(given)).word == "window":
         raise BadInput(PRIOR.word, "For t, choose cauchy, normal or t.")
@@ -67,7 +67,7 @@ def _t(given: Given) -> Findings:
     return tested.findings(f"The effect was {sign_word(t)}", data, _CALLS, 0)
 
 
-def _estimate(given: Given) -> Findings:
+def _estimate(given: UserInputs) -> Findings:
     value, error, prior = given[ESTIMATE], given[ERROR], PRIOR.read(given, None, "normal")
     tested = estimate_tested(given, value, error, given.get(DF), prior, Side(given[SIDE]))
     seen = f"The estimate, {as_typed(value)}, was {sign_word(value)}"
@@ -75,7 +75,7 @@ def _estimate(given: Given) -> Findings:
     return tested.findings(seen, data, _CALLS, None if prior.df else 1)
 
 
-def _correlation(given: Given) -> Findings:
+def _correlation(given: UserInputs) -> Findings:
     r, pairs = given[CORRELATION], given[PAIRS]
     if pairs < 3:
         raise BadInput(PAIRS, "A correlation needs at least 3.")
@@ -85,7 +85,7 @@ def _correlation(given: Given) -> Findings:
     return tested.findings(f"The correlation was {sign_word(r)}", data, _CALLS, 2)
 
 
-def _f(given: Given) -> Findings:
+def _f(given: UserInputs) -> Findings:
     statistic, word = (given[F_VALUE], given[DF_EFFECT], given[DF_ERROR]), given[DESIGN]
     df, size = statistic[1], counted(sum(statistic[1:]) + 1, "observation")
     design, name = (ANOVA, "one-way ANOVA") if word == "anova" else (REGRESSION, word)
@@ -97,14 +97,14 @@ def _f(given: Given) -> Findings:
     return tested.findings(f"The {name} gave", data, _CALLS, 3)
 
 
-def _chi_square(given: Given) -> Findings:
+def _chi_square(given: UserInputs) -> Findings:
     size, width = given[SIZE_ALL], given.otherwise(PRIOR.width, DEFAULT_CHI2_WIDTH)
     tested = chi2_tested(given, given[CHI_SQUARE], given[DF], size, width)
     data = f"a χ² statistic from {counted(size, 'observation')}"
     return tested.findings("The test gave", data, _CALLS, 4 if width == DEFAULT_CHI2_WIDTH else 6)
 
 
-def _r_squared(given: Given) -> Findings:
+def _r_squared(given: UserInputs) -> Findings:
     r2, size, predictors = given[R_SQUARED], given[SIZE_ALL], given[PREDICTORS]
     df, width = size - predictors - 1, given.otherwise(PRIOR.width, REGRESSION.width)
     if df < 1:
@@ -117,7 +117,7 @@ def _r_squared(given: Given) -> Findings:
 
 
 # Each kind of result is chosen by the first of its inputs.
-_KINDS: list[tuple[Callable[[Given], Findings], list[inputs.Input[Any]]]] = [
+_KINDS: list[tuple[Callable[[UserInputs], Findings], list[inputs.Input[Any]]]] = [
     (_t, [T_VALUE, SIZE_1, SIZE_2]),
     (_estimate, [ESTIMATE, ERROR]),
     (_correlation, [CORRELATION, PAIRS]),
@@ -127,7 +127,7 @@ _KINDS: list[tuple[Callable[[Given], Findings], list[inputs.Input[Any]]]] = [
 ]
 
 
-def analyse(given: Given) -> Findings:
+def analyse(given: UserInputs) -> Findings:
     """Whichever result is filled in is the one tested, so there is no switch to forget."""
     filled = [(entries[0], test) for test, entries in _KINDS if given.has(entries[0])]
     if not filled:
@@ -137,7 +137,7 @@ def analyse(given: Given) -> Findings:
     return filled[0][1](given)
 
 
-STUDY = Study(
+TEMPLATE = Template(
     "effect-estimate",
     40,
     "A reported result: how strong is the evidence?",

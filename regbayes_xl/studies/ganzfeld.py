@@ -1,8 +1,8 @@
 """The single study again, set up for a one-in-four guess under Bayarri and Berger's prior."""
 
-from regbayes_xl.studies.frame.study import Example
-from regbayes_xl.studies.shared import count_figures
-from regbayes_xl.studies.shared.rate_prior import RatePriorInputs, chance_input
+from regbayes_xl.studies.figures import count_figures
+from regbayes_xl.studies.frame.template import Example
+from regbayes_xl.studies.inputs.rate_prior import RatePriorInputs, chance_input
 from regbayes_xl.studies.single_study import OneStudy
 
 _GANZFELD = Example(
@@ -14,12 +14,12 @@ _GANZFELD = Example(
         "drawn_heights": (0.0, 3.0, 3.0, 1.0, 0.0),
     },
 )
-STUDY = OneStudy(
+TEMPLATE = OneStudy(
     chance_input(0.25),
     RatePriorInputs("window", 0.1, extra=["drawn"]),
     _GANZFELD,
     count_figures.bayarri_berger_figures,
-).study(
+).template(
     "ganzfeld",
     11,
     "Ganzfeld sessions: chance or an effect?",

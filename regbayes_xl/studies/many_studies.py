@@ -10,6 +10,13 @@ import regbayes
 from regbayes import Estimate, Evidence, Side
 from regbayes.numerics.arrays import Floats
 from regbayes_xl import tidy, wording
+from regbayes_xl.studies.evidence.counts import (
+    TOTALS,
+    bayes_factor_call,
+    floor_headline,
+    hits_in_trials,
+)
+from regbayes_xl.studies.figures.forest import Rows, forest
 from regbayes_xl.studies.frame import findings
 from regbayes_xl.studies.frame.figures import CURVES, FLOOR, Axis, Figure, Series
 from regbayes_xl.studies.frame.findings import (
@@ -21,28 +28,21 @@ from regbayes_xl.studies.frame.findings import (
     Table,
     Values,
 )
-from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import Input, Number
-from regbayes_xl.studies.frame.study import Example, Group, Study
-from regbayes_xl.studies.shared import references
-from regbayes_xl.studies.shared.answer import CHANCE_OR_NOT, Answer, Claims, Hypotheses, p_fact
-from regbayes_xl.studies.shared.counts import (
-    TOTALS,
-    bayes_factor_call,
-    floor_headline,
-    hits_in_trials,
-)
-from regbayes_xl.studies.shared.forest import Rows, forest
-from regbayes_xl.studies.shared.interval import Interval
-from regbayes_xl.studies.shared.prior_range import Family, PriorRange, answer_from
-from regbayes_xl.studies.shared.rate_prior import (
+from regbayes_xl.studies.frame.template import Example, Group, Template
+from regbayes_xl.studies.frame.user_inputs import UserInputs
+from regbayes_xl.studies.inputs.rate_prior import (
     ASK_CHANCE,
     SIDE,
     RatePrior,
     RatePriorInputs,
     chance_input,
 )
-from regbayes_xl.studies.shared.settings import READING
+from regbayes_xl.studies.inputs.settings import READING
+from regbayes_xl.studies.prose import references
+from regbayes_xl.studies.prose.interval import Interval
+from regbayes_xl.studies.prose.prior_range import Family, PriorRange, answer_from
+from regbayes_xl.studies.prose.verdict import CHANCE_OR_NOT, Claims, Hypotheses, Verdict, p_fact
 from regbayes_xl.wording import about, as_typed, capitalised, counted
 
 _SD = Number("Type a number above 0, and at most 10.", 1e-9, 10)
@@ -82,7 +82,7 @@ _ANY = Hypotheses(
 class _Model:
     """The hierarchical model, and its three questions."""
 
-    def __init__(self, given: Given, rows: tidy.CountRows) -> None:
+    def __init__(self, given: UserInputs, rows: tidy.CountRows) -> None:
         self.chance, self.side = chance, side = given[CHANCE], Side(given[SIDE])
         self.mean_sd, self.spread_sd = mean_sd, spread_sd = given[MEAN_SD], given[SPREAD_SD]
         self.data, self.trials = (rows.hits, rows.trials, chance), float(rows.trials.sum())
@@ -146,7 +146,7 @@ class _Model:
         return self.priors.figure([curve], words)
 
 
-def analyse(given: Given) -> Findings:
+def analyse(given: UserInputs) -> Findings:
     rows, chance = given.table(tidy.COUNT_ROWS), given.need(CHANCE, ASK_CHANCE)
     prior = PRIOR.read(given, chance)
     model, count = _Model(given, rows), len(rows.hits)
@@ -209,7 +209,7 @@ def analyse(given: Given) -> Findings:
 
 
 def _pooled(
-    hits: float, trials: float, prior: RatePrior, answer: Answer, differ: bool
+    hits: float, trials: float, prior: RatePrior, answer: Verdict, differ: bool
 ) -> tuple[Facts, Values]:
     data, side = (hits, trials, prior.chance), answer.side
     log_bf01 = float(regbayes.bayes_factor(*data, prior=prior.prior, side=side).log_bf01)
@@ -271,11 +271,11 @@ def _table(
     return Table("rows", "Each study or subject", columns, note, sheet="Results")
 
 
-def _differ(spread: Answer) -> bool:
+def _differ(spread: Verdict) -> bool:
     return spread.log_bf01 < -math.log(3)
 
 
-def _spread_words(spread: Answer, count: int) -> str:
+def _spread_words(spread: Verdict, count: int) -> str:
     if count < 2:
         return "One alone cannot show whether rates vary."
     detail = f"({spread.factor}, {wording.strength(spread.log_bf01) or 'no'} evidence)"
@@ -289,7 +289,7 @@ def _spread_words(spread: Answer, count: int) -> str:
 _HITS = (8, 3, 10, 12, 18, 15, 12, 10, 3, 15)
 _TRIALS = (22, 9, 35, 50, 50, 50, 36, 20, 7, 50)
 _NAMES = [f"Pilot {n}" for n in (1, 2, 3)] + [f"Study {n}" for n in range(1, 8)]
-STUDY = Study(
+TEMPLATE = Template(
     "many-studies",
     20,
     "Several studies or subjects: chance or an effect?",

@@ -12,21 +12,22 @@ import regbayes
 from regbayes import Estimate, Evidence, Normal, Side
 from regbayes.numerics.arrays import Floats
 from regbayes_xl import tidy
+from regbayes_xl.studies.evidence import publication_bias
+from regbayes_xl.studies.evidence.publication_bias import SELECTION, TAILS
+from regbayes_xl.studies.evidence.subgroups import DIFFERENCE, Subgroups
+from regbayes_xl.studies.figures.forest import Reported, Rows, forest
 from regbayes_xl.studies.frame import findings
 from regbayes_xl.studies.frame.figures import Axis, Figure
 from regbayes_xl.studies.frame.findings import Column, Findings, Table
-from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import POSITIVE, Input, choice
-from regbayes_xl.studies.frame.study import Example, Group, Study
-from regbayes_xl.studies.shared import publication_bias, references
-from regbayes_xl.studies.shared.answer import ZERO_OR_NOT, Answer, Claims, Hypotheses
-from regbayes_xl.studies.shared.effect_prior import DEFAULT_WIDTH, EffectPriorInputs
-from regbayes_xl.studies.shared.forest import Reported, Rows, forest
-from regbayes_xl.studies.shared.interval import Interval
-from regbayes_xl.studies.shared.prior_range import Family, weighed
-from regbayes_xl.studies.shared.publication_bias import SELECTION, TAILS
-from regbayes_xl.studies.shared.settings import READING, side_input
-from regbayes_xl.studies.shared.subgroups import DIFFERENCE, Subgroups
+from regbayes_xl.studies.frame.template import Example, Group, Template
+from regbayes_xl.studies.frame.user_inputs import UserInputs
+from regbayes_xl.studies.inputs.effect_prior import DEFAULT_WIDTH, EffectPriorInputs
+from regbayes_xl.studies.inputs.settings import READING, side_input
+from regbayes_xl.studies.prose import references
+from regbayes_xl.studies.prose.interval import Interval
+from regbayes_xl.studies.prose.prior_range import Family, over_priors
+from regbayes_xl.studies.prose.verdict import ZERO_OR_NOT, Claims, Hypotheses, Verdict
 from regbayes_xl.wording import about, capitalised, counted, places_for
 
 
@@ -82,7 +83,7 @@ _SPREAD = Hypotheses(
 class _Model:
     """The fixed-effect and random-effects models, and their average."""
 
-    def __init__(self, given: Given, table: tidy.Effects) -> None:
+    def __init__(self, given: UserInputs, table: tidy.Effects) -> None:
         self.measure = measure = _MEASURES[table.measure]
         self.data, side = (table.effects, table.ses), Side(given[SIDE])
         self.prior = prior = PRIOR.read(given, measure.scale and measure.scale * DEFAULT_WIDTH)
@@ -99,7 +100,7 @@ class _Model:
 
         ends = min(self._error / 3, scale / 10), 10 * scale
         family = Family(self.test, prior.noun, prior.width, *ends, points=25)
-        self.priors = weighed(
+        self.priors = over_priors(
             given, family, measure.hypotheses, side, round(self.mean / table.ses.min(), 4)
         )
         self.fixed, self.random = (
@@ -112,7 +113,7 @@ class _Model:
             *self.data, test=name, side=side, prior=prior, **self._tau
         )
 
-    def subgroups(self, given: Given, table: tidy.Effects) -> Subgroups:
+    def subgroups(self, given: UserInputs, table: tidy.Effects) -> Subgroups:
         priors = {"prior": self.prior.prior, **self._tau}
         return Subgroups(given, table, priors, self.scale, self.reported)
 
@@ -163,7 +164,7 @@ class _Model:
         return Table("models", "Each model", findings.text_columns(headers, rows))
 
 
-def analyse(given: Given) -> Findings:
+def analyse(given: UserInputs) -> Findings:
     table = given.table(tidy.EFFECTS)
     model, count = _Model(given, table), len(table.effects)
     priors, measure, average = model.priors, model.measure, model.average
@@ -232,7 +233,7 @@ def analyse(given: Given) -> Findings:
     return Findings(headline, paragraph, values, sections, warnings, sources, method_text=method)
 
 
-def _headline(model: _Model, spread: Answer, bias: publication_bias.Adjusted | None) -> str:
+def _headline(model: _Model, spread: Verdict, bias: publication_bias.Adjusted | None) -> str:
     answer, measure, count = model.priors.answer, model.measure, len(model.data[0])
     studies, quantity = counted(count, "study", "studies"), measure.reported or measure.analysed
     if bias and bias.leads(answer):
@@ -290,7 +291,7 @@ def _each_study(table: tidy.Effects, model: _Model) -> Table:
 _NAMES = [f"Study {n}" for n in range(1, 9)]
 _EFFECTS = (0.52, 0.11, 0.38, 0.64, 0.05, 0.29, 0.44, 0.18)
 _ERRORS = (0.24, 0.15, 0.19, 0.29, 0.12, 0.14, 0.21, 0.1)
-STUDY = Study(
+TEMPLATE = Template(
     "meta-analysis",
     50,
     "Meta-analysis: what do the studies show together?",

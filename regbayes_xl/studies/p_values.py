@@ -10,6 +10,8 @@ from regbayes import Evidence
 from regbayes.numerics.arrays import Floats, Mask
 from regbayes_xl import tidy, wording
 from regbayes_xl.problems import UserError
+from regbayes_xl.studies.evidence.default_factors import default_factors
+from regbayes_xl.studies.figures import log_scale
 from regbayes_xl.studies.frame import figures
 from regbayes_xl.studies.frame.figures import CURVES, Axis, Figure, Look, Series
 from regbayes_xl.studies.frame.findings import (
@@ -22,13 +24,12 @@ from regbayes_xl.studies.frame.findings import (
     Table,
     Values,
 )
-from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import ONE_OR_TWO, Input, choice
-from regbayes_xl.studies.frame.study import Example, Group, Study
-from regbayes_xl.studies.shared import log_scale, references
-from regbayes_xl.studies.shared.answer import Shown
-from regbayes_xl.studies.shared.default_factors import default_factors
-from regbayes_xl.studies.shared.settings import PRIOR_PROB, READING, SHOW, alpha_input
+from regbayes_xl.studies.frame.template import Example, Group, Template
+from regbayes_xl.studies.frame.user_inputs import UserInputs
+from regbayes_xl.studies.inputs.settings import PRIOR_PROB, READING, SHOW, alpha_input
+from regbayes_xl.studies.prose import references
+from regbayes_xl.studies.prose.verdict import Shown
 from regbayes_xl.wording import as_typed, bare, counted, listed, number_text, quoted
 
 # For each family: a hint, and the priors that it covers.
@@ -104,7 +105,7 @@ class _Counts(NamedTuple):
 class _Results:
     """Each entry's floor, default Bayes factor and agreement with its statistic."""
 
-    def __init__(self, given: Given, entries: list[tidy.Printed]) -> None:
+    def __init__(self, given: UserInputs, entries: list[tidy.Printed]) -> None:
         self.entries, self.family, self.tails = entries, given[FAMILY], given[TAILS]
         self.shown, self.alpha, self.before = Shown(given[SHOW]), given[ALPHA], given[PRIOR_PROB]
         self.p = p = np.array([np.nan if each.p is None else each.p for each in entries])
@@ -228,7 +229,7 @@ class _Results:
         return Table("entries", "Each result", columns, note, sheet="Results")
 
 
-def analyse(given: Given) -> Findings:
+def analyse(given: UserInputs) -> Findings:
     hint, covered = _FAMILIES[given[FAMILY]]
     given.describe(FAMILY, hint=hint)
     entries = given.table(tidy.PRINTED_RESULTS).entries
@@ -319,7 +320,7 @@ _PRINTED = [
     "χ²(1, N = 120) = 6.30, p = .012", "t(28) = 1.90, p = .030",
     "0.049", "0.0004", "< .05", "<.001", "> .10", "prep = .92", "n.s.",
 ]  # fmt: skip
-STUDY = Study(
+TEMPLATE = Template(
     "p-values",
     41,
     "Reported results: the most that they can mean",

@@ -9,6 +9,10 @@ import regbayes
 from regbayes import Evidence, Prior, Side
 from regbayes.numerics.arrays import Floats, floats
 from regbayes_xl import wording
+from regbayes_xl.studies.evidence import power
+from regbayes_xl.studies.evidence.counts import rate_hypotheses
+from regbayes_xl.studies.evidence.power import Prospects, if_reachable, size_fact
+from regbayes_xl.studies.figures import log_scale
 from regbayes_xl.studies.frame.findings import (
     Fact,
     Facts,
@@ -17,22 +21,20 @@ from regbayes_xl.studies.frame.findings import (
     Values,
     what_was_tested,
 )
-from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import PROBABILITY, SIZE, BadInput, Input, Number, datum
-from regbayes_xl.studies.frame.study import Example, Group, Study
-from regbayes_xl.studies.shared import log_scale, power, references
-from regbayes_xl.studies.shared.answer import CHANCE_OR_NOT, side_of
-from regbayes_xl.studies.shared.counts import rate_hypotheses
-from regbayes_xl.studies.shared.power import Prospects, if_reachable, size_fact
-from regbayes_xl.studies.shared.rate_prior import (
+from regbayes_xl.studies.frame.template import Example, Group, Template
+from regbayes_xl.studies.frame.user_inputs import UserInputs
+from regbayes_xl.studies.inputs.rate_prior import (
     ASK_CHANCE,
     SIDE,
     RatePrior,
     RatePriorInputs,
     chance_input,
 )
-from regbayes_xl.studies.shared.settings import POWER, THRESHOLD
-from regbayes_xl.studies.shared.stopping import even_looks
+from regbayes_xl.studies.inputs.settings import POWER, THRESHOLD
+from regbayes_xl.studies.prose import references
+from regbayes_xl.studies.prose.stopping import even_looks
+from regbayes_xl.studies.prose.verdict import CHANCE_OR_NOT, side_of
 from regbayes_xl.wording import as_typed, bare, counted, listed, percent, share
 
 CHANCE = chance_input(None, datum=True)
@@ -51,7 +53,7 @@ CONVINCED = Input(
 )
 
 
-def analyse(given: Given) -> Findings:
+def analyse(given: UserInputs) -> Findings:
     truth, chance, side = given[TRUE_RATE], given.need(CHANCE, ASK_CHANCE), Side(given[SIDE])
     threshold, wanted, prior = given[THRESHOLD], given[POWER], PRIOR.read(given, chance)
     if truth == chance:
@@ -123,7 +125,7 @@ def analyse(given: Given) -> Findings:
     return Findings(headline, paragraph, values, sections, warnings, sources, title, method)
 
 
-def _sceptic(given: Given, needed_for: Callable[[float], float]) -> tuple[list[Fact], Values]:
+def _sceptic(given: UserInputs, needed_for: Callable[[float], float]) -> tuple[list[Fact], Values]:
     now, aim, threshold = given[SCEPTIC], given[CONVINCED], given[THRESHOLD]
     if aim >= now:
         raise BadInput(CONVINCED, "Aim below where they are now.")
@@ -168,7 +170,7 @@ def _widths(prior: RatePrior, trials: float, side: Side) -> Floats:
     return widths
 
 
-STUDY = Study(
+TEMPLATE = Template(
     "planning",
     60,
     "Planning a study of a rate",

@@ -8,16 +8,17 @@ import numpy as np
 
 import regbayes
 from regbayes import Side
+from regbayes_xl.studies.evidence import power
+from regbayes_xl.studies.evidence.power import Prospects, if_reachable, size_fact
 from regbayes_xl.studies.frame import inputs
 from regbayes_xl.studies.frame.findings import Facts, Findings, Section, what_was_tested
-from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import NOT_NEGATIVE, NUMBER, BadInput, Input, datum
-from regbayes_xl.studies.frame.study import Example, Group, Study
-from regbayes_xl.studies.shared import power, references
-from regbayes_xl.studies.shared.answer import ZERO_OR_NOT
-from regbayes_xl.studies.shared.effect_prior import STANDARDISED, EffectPriorInputs
-from regbayes_xl.studies.shared.power import Prospects, if_reachable, size_fact
-from regbayes_xl.studies.shared.settings import POWER, THRESHOLD, side_input
+from regbayes_xl.studies.frame.template import Example, Group, Template
+from regbayes_xl.studies.frame.user_inputs import UserInputs
+from regbayes_xl.studies.inputs.effect_prior import STANDARDISED, EffectPriorInputs
+from regbayes_xl.studies.inputs.settings import POWER, THRESHOLD, side_input
+from regbayes_xl.studies.prose import references
+from regbayes_xl.studies.prose.verdict import ZERO_OR_NOT
 from regbayes_xl.wording import as_typed, capitalised, share
 
 _UNITS = {"independent": "in each of two groups", "paired": "pairs", "one-sample": "observations"}
@@ -32,7 +33,7 @@ SIDE = side_input()
 PRIOR = EffectPriorInputs("In standard deviations.")
 
 
-def analyse(given: Given) -> Findings:
+def analyse(given: UserInputs) -> Findings:
     effect, effect_sd, side = given[EFFECT], given[EFFECT_SD], Side(given[SIDE])
     threshold, wanted, prior = given[THRESHOLD], given[POWER], PRIOR.read(given)
     if not effect and not effect_sd:
@@ -101,7 +102,7 @@ def analyse(given: Given) -> Findings:
     return Findings(headline, paragraph, values, sections, warnings, sources, title, method)
 
 
-STUDY = Study(
+TEMPLATE = Template(
     "planning-t",
     61,
     "Planning a t test",

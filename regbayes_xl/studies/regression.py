@@ -6,14 +6,14 @@ import regbayes
 from regbayes.linear.columns import Categories
 from regbayes.numerics.arrays import Floats
 from regbayes_xl import tidy
+from regbayes_xl.studies.evidence.variance import REGRESSION
 from regbayes_xl.studies.frame.findings import Findings
-from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import POSITIVE, Input
-from regbayes_xl.studies.frame.study import Example, Group, Study
+from regbayes_xl.studies.frame.template import Example, Group, Template
+from regbayes_xl.studies.frame.user_inputs import UserInputs
+from regbayes_xl.studies.inputs.settings import READING
 from regbayes_xl.studies.linear.predictors import Described
 from regbayes_xl.studies.linear.spread import VARIANCES
-from regbayes_xl.studies.shared.settings import READING
-from regbayes_xl.studies.shared.variance import REGRESSION
 
 WIDTH = Input(
     "prior_width", "Prior width", "The slopes to expect, in SDs.", POSITIVE, REGRESSION.width
@@ -29,7 +29,7 @@ def _by_header(columns: Sequence[tidy.Measure | tidy.Factor]) -> dict[str, Float
     }
 
 
-def analyse(given: Given) -> Findings:
+def analyse(given: UserInputs) -> Findings:
     width, data = given[WIDTH], given.table(tidy.PREDICTORS)
     found = regbayes.multiple_regression(
         data.outcome.values,
@@ -59,7 +59,7 @@ _STUDENTS = {
     ),
 }
 _COLUMNS = [map(float, numbers.split()) for numbers in _STUDENTS.values()]
-STUDY = Study(
+TEMPLATE = Template(
     "regression",
     34,
     "Several predictors: which ones matter?",

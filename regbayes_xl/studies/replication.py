@@ -12,17 +12,18 @@ from regbayes.numerics.arrays import Floats
 from regbayes.replication.bias import BiasPosterior
 from regbayes.replication.studies import two_studies
 from regbayes_xl import wording
+from regbayes_xl.studies.figures import log_scale
 from regbayes_xl.studies.frame import figures, findings, inputs
 from regbayes_xl.studies.frame.figures import CURVES, Axis, Figure, Series
 from regbayes_xl.studies.frame.findings import Call, Fact, Facts, Findings, Values
-from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import COUNT, NUMBER, POSITIVE, SIZE, BadInput, Input, datum
-from regbayes_xl.studies.frame.study import Example, Group, Study
-from regbayes_xl.studies.shared import log_scale, references
-from regbayes_xl.studies.shared.answer import Answer, Claims, Hypotheses, Shown, side_of
-from regbayes_xl.studies.shared.interval import Interval
-from regbayes_xl.studies.shared.prior_range import Family, PriorRange
-from regbayes_xl.studies.shared.settings import SHOW, alpha_input
+from regbayes_xl.studies.frame.template import Example, Group, Template
+from regbayes_xl.studies.frame.user_inputs import UserInputs
+from regbayes_xl.studies.inputs.settings import SHOW, alpha_input
+from regbayes_xl.studies.prose import references
+from regbayes_xl.studies.prose.interval import Interval
+from regbayes_xl.studies.prose.prior_range import Family, PriorRange
+from regbayes_xl.studies.prose.verdict import Claims, Hypotheses, Shown, Verdict, side_of
 from regbayes_xl.wording import about, as_typed, bare, by_sign, decimals, percent, probability
 
 
@@ -40,7 +41,7 @@ class _StudyInputs:
             )
         ]
 
-    def read(self, given: Given, other: "_StudyInputs") -> tuple[float, float]:
+    def read(self, given: UserInputs, other: "_StudyInputs") -> tuple[float, float]:
         if not given.has(*self.counts):
             reason = "Type this, or the counts below."
             return given.need(self.estimate, reason), given.need(self.se, reason)
@@ -81,7 +82,7 @@ _SMALLEST = 1e-300
 class _Pair:
     """Both studies turned to face the original's direction, so the null is "no effect that way"."""
 
-    def __init__(self, given: Given) -> None:
+    def __init__(self, given: UserInputs) -> None:
         original, original_se = ORIGINAL.read(given, REPLICATION)
         replication, se = REPLICATION.read(given, ORIGINAL)
         self.data, self.way = (original, original_se, replication, se), -1 if original < 0 else 1
@@ -101,7 +102,7 @@ class _Pair:
 class _Bias:
     """What follows if the original may have been biased."""
 
-    def __init__(self, given: Given, pair: _Pair) -> None:
+    def __init__(self, given: UserInputs, pair: _Pair) -> None:
         self.pair, self.shape = pair, given[BIAS_PRIOR]
         self.width = given.otherwise(BIAS_WIDTH, pair.data[1] / 100)
         self.prior = (
@@ -175,11 +176,11 @@ class _Bias:
         return log_scale.Chart("bias", title, caption, x, ends, series).of_probabilities("P(null)")
 
 
-def analyse(given: Given) -> Findings:
+def analyse(given: UserInputs) -> Findings:
     pair, alpha, shown = _Pair(given), given[ALPHA], Shown(given[SHOW])
     bias, (original, se, replication, _) = _Bias(given, pair), pair.data
     log_bf01, towards = float(pair.evidence(se).log_bf01), side_of(pair.z * bool(original))
-    answer = Answer(log_bf01, _HYPOTHESES, Side.TWO, towards, shown, 0.5)
+    answer = Verdict(log_bf01, _HYPOTHESES, Side.TWO, towards, shown, 0.5)
     noun = "SD of the prior around the original's estimate"
     priors = PriorRange(answer, Family(pair.evidence, noun, se, se / 10, 30 * se))
     if log_bf01 < 0:
@@ -254,7 +255,7 @@ def analyse(given: Given) -> Findings:
     return Findings(headline, paragraph, values, sections, warnings, sources, method_text=method)
 
 
-def _paradox(pair: _Pair, answer: Answer) -> str:
+def _paradox(pair: _Pair, answer: Verdict) -> str:
     if answer.log_bf01 < 0:
         if answer.seen is not Side.LESS:
             return ""
@@ -268,7 +269,9 @@ def _paradox(pair: _Pair, answer: Answer) -> str:
     return (
         f"By itself the replication points to {which}{opposite}. The Bayes factor says that zero"
         " predicted it better than the original did, not that there is no effect."
-    ) * (abs(pair.z) >= 1.96)
+        if abs(pair.z) >= 1.96
+        else ""
+    )
 
 
 def _sceptical(pair: _Pair, shown: Shown) -> tuple[Fact, str, float | None]:
@@ -280,7 +283,7 @@ def _sceptical(pair: _Pair, shown: Shown) -> tuple[Fact, str, float | None]:
     return fact, f"The {name} was {shown.factor(log_bf01)}.", log_bf01
 
 
-STUDY = Study(
+TEMPLATE = Template(
     "replication",
     51,
     "A study and its replication",

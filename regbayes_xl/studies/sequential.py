@@ -11,24 +11,25 @@ from regbayes import Side
 from regbayes.numerics.arrays import Floats
 from regbayes.rates.running import first_crossing, first_significant
 from regbayes_xl import tidy
+from regbayes_xl.studies.evidence.counts import TOTALS, Counts, hits_in_trials, ruled_out
+from regbayes_xl.studies.figures import log_scale
+from regbayes_xl.studies.figures.running import DRAWN_LOOKS, looks_to_draw, running_figure
 from regbayes_xl.studies.frame.figures import CURVES, DOT, LEVEL, Figure, Look, Series, size_axis
 from regbayes_xl.studies.frame.findings import Column, Findings, Section, Table, text_columns
-from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import BadInput
-from regbayes_xl.studies.frame.study import Example, Group, Study
-from regbayes_xl.studies.shared import log_scale, references
-from regbayes_xl.studies.shared.answer import Answer
-from regbayes_xl.studies.shared.counts import TOTALS, Counts, hits_in_trials, ruled_out
-from regbayes_xl.studies.shared.rate_prior import (
+from regbayes_xl.studies.frame.template import Example, Group, Template
+from regbayes_xl.studies.frame.user_inputs import UserInputs
+from regbayes_xl.studies.inputs.rate_prior import (
     ASK_CHANCE,
     SIDE,
     RatePrior,
     RatePriorInputs,
     chance_input,
 )
-from regbayes_xl.studies.shared.running import DRAWN_LOOKS, looks_to_draw, running_figure
-from regbayes_xl.studies.shared.settings import READING, THRESHOLD, alpha_input
-from regbayes_xl.studies.shared.stopping import false_alarms
+from regbayes_xl.studies.inputs.settings import READING, THRESHOLD, alpha_input
+from regbayes_xl.studies.prose import references
+from regbayes_xl.studies.prose.stopping import false_alarms
+from regbayes_xl.studies.prose.verdict import Verdict
 from regbayes_xl.wording import as_typed, counted
 
 CHANCE = chance_input(None)
@@ -52,7 +53,9 @@ class _Track(NamedTuple):
 class _Log:
     """Only what is drawn and tabulated is thinned. The crossings are sought at every look."""
 
-    def __init__(self, given: Given, rows: tidy.CountLog, priors: list[RatePrior | None]) -> None:
+    def __init__(
+        self, given: UserInputs, rows: tidy.CountLog, priors: list[RatePrior | None]
+    ) -> None:
         self.labels, self.chance, side = rows.labels, given[CHANCE], Side(given[SIDE])
         self.hits, self.trials = np.cumsum(rows.hits), np.cumsum(rows.trials)
         self.threshold, self.alpha, count = given[THRESHOLD], given[ALPHA], len(self.hits)
@@ -78,7 +81,7 @@ class _Log:
     def when(self, track: _Track) -> str:
         return "never" if track.first is None else f"{self.trial(track):,.0f}"
 
-    def favoured(self, track: _Track, answer: Answer) -> str:
+    def favoured(self, track: _Track, answer: Verdict) -> str:
         if (look := track.first) is None:
             return "–"
         excess = self.hits[look] - self.chance * self.trials[look]
@@ -98,7 +101,7 @@ class _Log:
         return log_scale.mark("first", label, self.trial(track), float(track.logs[track.first]))
 
 
-def analyse(given: Given) -> Findings:
+def analyse(given: UserInputs) -> Findings:
     rows = given.table(tidy.COUNT_LOG)
     chance, side = given.need(CHANCE, ASK_CHANCE), Side(given[SIDE])
     priors = [None if given[e.word] == "none" else e.read(given, chance) for e in PRIORS]
@@ -141,7 +144,7 @@ def analyse(given: Given) -> Findings:
     return Findings(headline, paragraph, values, sections, warnings, sources, method_text=method)
 
 
-def _factor_figure(log: _Log, answer: Answer) -> Figure:
+def _factor_figure(log: _Log, answer: Verdict) -> Figure:
     (own, *others), drawn, count = log.factors, len(log.drawn), len(log.hits)
     series = [log.curve(f"prior{n + 1}", track, CURVES[n]) for n, track in enumerate(log.factors)]
     compared = " and those compared (broken)" if any(track.label for track in others) else ""
@@ -154,7 +157,7 @@ def _factor_figure(log: _Log, answer: Answer) -> Figure:
     return running_figure(answer, log.trials, series, log.threshold, "Trials", words)
 
 
-def _p_figure(log: _Log, answer: Answer) -> Figure:
+def _p_figure(log: _Log, answer: Verdict) -> Figure:
     ends = (0.0, max(float(log.trials[-1]), 5))
     series = [
         log_scale.level("alpha", f"p = {as_typed(log.alpha)}", ends, math.log(log.alpha), LEVEL),
@@ -171,7 +174,7 @@ def _p_figure(log: _Log, answer: Answer) -> Figure:
     return log_scale.Chart("p", title, caption, x_axis, ends, series).of_probabilities("p-value")
 
 
-def _crossings(log: _Log, answer: Answer) -> list[Column]:
+def _crossings(log: _Log, answer: Verdict) -> list[Column]:
     rows = [
         (each.label, log.when(each), answer.shown.number(each.logs[-1]), log.favoured(each, answer))
         for each in log.factors
@@ -183,7 +186,7 @@ def _crossings(log: _Log, answer: Answer) -> list[Column]:
     return text_columns(headers, rows)
 
 
-def _totals(log: _Log, answer: Answer) -> Table:
+def _totals(log: _Log, answer: Verdict) -> Table:
     (name, sign), listed, count = (answer.shown.name, answer.shown.sign), log.listed, len(log.hits)
     labels = [log.labels[n] if len(log.labels) else f"{n + 1:,}" for n in listed.tolist()]
     columns = [
@@ -206,7 +209,7 @@ def _totals(log: _Log, answer: Answer) -> Table:
 # because its p-value dips below 0.05 on the way, as about one in four do.
 _COIN = random.Random(5)
 _RUNS = [(f"Run {n}", sum(_COIN.random() < 0.5 for _ in range(100)), 100) for n in range(1, 61)]
-STUDY = Study(
+TEMPLATE = Template(
     "sequential",
     21,
     "Evidence as it accumulates",

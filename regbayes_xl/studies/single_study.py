@@ -7,17 +7,18 @@ import regbayes
 from regbayes import Evidence, InputError, Side
 from regbayes.numerics.arrays import floats
 from regbayes_xl import wording
+from regbayes_xl.studies.evidence.counts import STRONG, Counts, hits_in_trials, ruled_out
+from regbayes_xl.studies.figures import count_figures
 from regbayes_xl.studies.frame import inputs
 from regbayes_xl.studies.frame.figures import BLUE, Axis, Figure, Look, Series
 from regbayes_xl.studies.frame.findings import Column, Fact, Facts, Findings, Section, Table, Values
-from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import COUNT, NOT_NEGATIVE, SIZE, BadInput, Input, datum
-from regbayes_xl.studies.frame.study import LISTS, Example, Group, Study
-from regbayes_xl.studies.shared import count_figures, references
-from regbayes_xl.studies.shared.answer import CHANCE_OR_NOT
-from regbayes_xl.studies.shared.counts import STRONG, Counts, hits_in_trials, ruled_out
-from regbayes_xl.studies.shared.rate_prior import SIDE, RatePrior, RatePriorInputs, chance_input
-from regbayes_xl.studies.shared.settings import PRIOR_PROB, SHOW
+from regbayes_xl.studies.frame.template import LISTS, Example, Group, Template
+from regbayes_xl.studies.frame.user_inputs import UserInputs
+from regbayes_xl.studies.inputs.rate_prior import SIDE, RatePrior, RatePriorInputs, chance_input
+from regbayes_xl.studies.inputs.settings import PRIOR_PROB, SHOW
+from regbayes_xl.studies.prose import references
+from regbayes_xl.studies.prose.verdict import CHANCE_OR_NOT
 from regbayes_xl.wording import as_typed, number_text
 
 HITS = datum("hits", "Hits", "The number of successes.", COUNT)
@@ -49,13 +50,13 @@ class OneStudy:
     example: Example
     papers_figures: Callable[[Counts], list[Figure]]
 
-    def study(self, name: str, rank: int, title: str, have: str, summary: str) -> Study:
+    def template(self, name: str, rank: int, title: str, have: str, summary: str) -> Template:
         groups = [
             Group("Your data", [HITS, TRIALS, self.chance, Z_SCORE, RUNS, RUN_LENGTH]),
             Group("The effect that you would expect", [SIDE, *self.prior.all, BIAS]),
             Group("Reading the result", [SHOW, PRIOR_PROB, *READERS]),
         ]
-        return Study(
+        return Template(
             *(name, rank, title, have, summary, groups, self.analyse, self.example),
             page="Study",
             lists=Group("Drawn prior", [RATES, HEIGHTS]),
@@ -64,7 +65,7 @@ class OneStudy:
             "To use it, choose “drawn” as the prior on the first sheet.",
         )
 
-    def analyse(self, given: Given) -> Findings:
+    def analyse(self, given: UserInputs) -> Findings:
         chance, side = given[self.chance], Side(given[SIDE])
         hits, trials = _counts(given, chance)
         drawn = given[self.prior.word] == "drawn"
@@ -110,7 +111,7 @@ class OneStudy:
             counts.headline, paragraph, values, sections, warnings, sources, method_text=method
         )
 
-    def _drawn(self, given: Given, chance: float, side: Side) -> RatePrior:
+    def _drawn(self, given: UserInputs, chance: float, side: Side) -> RatePrior:
         if side is not Side.TWO:
             raise BadInput(SIDE, "Choose two, and draw the prior on one side.")
         if given.get(BIAS):
@@ -128,7 +129,7 @@ class OneStudy:
         return RatePrior("drawn", regbayes.Drawn(rates, heights), (), chance, detail)
 
 
-def _counts(given: Given, chance: float) -> tuple[float, float]:
+def _counts(given: UserInputs, chance: float) -> tuple[float, float]:
     """Counts are typed or derived. Where both are there they must agree, so neither is stale."""
     trials = given.get(TRIALS)
     if given.has(RUNS, RUN_LENGTH):
@@ -166,7 +167,7 @@ def _floor_facts(counts: Counts, log_any: float) -> list[Fact]:
     ]
 
 
-def _readers(given: Given, log_bf01: float) -> Table:
+def _readers(given: UserInputs, log_bf01: float) -> Table:
     before = [given[reader] for reader in READERS]
     for_chance = Evidence(floats(log_bf01)).log_posterior_null(before)
     against = Evidence(floats(-log_bf01)).log_posterior_null([1 - each for each in before])
@@ -195,7 +196,7 @@ def _three_ways(counts: Counts) -> tuple[Facts, Values]:
     return Facts("sides", "Three hypotheses, after the data", rows), values
 
 
-def _drawing(given: Given, counts: Counts) -> Figure:
+def _drawing(given: UserInputs, counts: Counts) -> Figure:
     """Shown beside the points as they are typed, whether or not they are in use."""
     rates, heights = given.peek(RATES) or (), given.peek(HEIGHTS) or ()
     try:
@@ -220,9 +221,9 @@ _JEFFERYS = Example(
         "drawn_heights": (0.0, 1.0, 3.0, 1.0, 0.0),
     },
 )
-STUDY = OneStudy(
+TEMPLATE = OneStudy(
     chance_input(), RatePriorInputs(extra=["drawn"]), _JEFFERYS, count_figures.jefferys_figures
-).study(
+).template(
     "single-study",
     10,
     "One study: chance or an effect?",

@@ -13,31 +13,32 @@ from regbayes.effects.raw_scores import running_summaries, running_t
 from regbayes.numerics.arrays import Floats, floats
 from regbayes_xl import tidy
 from regbayes_xl.problems import UserError
-from regbayes_xl.studies.frame.figures import CURVES, Figure, Series
-from regbayes_xl.studies.frame.findings import Call, Fact, Findings, Values
-from regbayes_xl.studies.frame.given import Given
-from regbayes_xl.studies.frame.inputs import NUMBER, BadInput, Input, choice
-from regbayes_xl.studies.frame.study import Example, Group, Study
-from regbayes_xl.studies.shared import references, settings
-from regbayes_xl.studies.shared.answer import Answer
-from regbayes_xl.studies.shared.comparison import Comparison, labels_of
-from regbayes_xl.studies.shared.effect_prior import EffectPrior, EffectPriorInputs
-from regbayes_xl.studies.shared.pairs_figure import with_pairs
-from regbayes_xl.studies.shared.posterior import posterior_figure
-from regbayes_xl.studies.shared.prior_range import Family, weighed
-from regbayes_xl.studies.shared.rank_evidence import (
+from regbayes_xl.studies.evidence.everyday_test import EverydayTest, Method, Size
+from regbayes_xl.studies.evidence.rank_evidence import (
     Quartiles,
     differences_of_zero,
     ranks,
     ranks_tested,
 )
-from regbayes_xl.studies.shared.running import looks_to_draw, running_figure
-from regbayes_xl.studies.shared.scores import Samples
-from regbayes_xl.studies.shared.settings import READING, side_input
-from regbayes_xl.studies.shared.t_evidence import BF_T, t_tested
-from regbayes_xl.studies.shared.t_models import TModel, student, welch
-from regbayes_xl.studies.shared.tested import Method, Size, Tested
-from regbayes_xl.studies.shared.to_ranks import rank_advice
+from regbayes_xl.studies.evidence.scores import Samples
+from regbayes_xl.studies.evidence.t_evidence import BF_T, t_tested
+from regbayes_xl.studies.evidence.t_models import TModel, student, welch
+from regbayes_xl.studies.figures.pairs_figure import with_pairs
+from regbayes_xl.studies.figures.posterior import posterior_figure
+from regbayes_xl.studies.figures.running import looks_to_draw, running_figure
+from regbayes_xl.studies.frame.figures import CURVES, Figure, Series
+from regbayes_xl.studies.frame.findings import Call, Fact, Findings, Values
+from regbayes_xl.studies.frame.inputs import NUMBER, BadInput, Input, choice
+from regbayes_xl.studies.frame.template import Example, Group, Template
+from regbayes_xl.studies.frame.user_inputs import UserInputs
+from regbayes_xl.studies.inputs import settings
+from regbayes_xl.studies.inputs.effect_prior import EffectPrior, EffectPriorInputs
+from regbayes_xl.studies.inputs.settings import READING, side_input
+from regbayes_xl.studies.prose import references
+from regbayes_xl.studies.prose.comparison import Comparison, labels_of
+from regbayes_xl.studies.prose.prior_range import Family, over_priors
+from regbayes_xl.studies.prose.to_ranks import rank_advice
+from regbayes_xl.studies.prose.verdict import Verdict
 from regbayes_xl.wording import counted, decimals, quoted
 
 METHOD = choice("method", "Method", "ranks: for ratings, or outliers.", ("t", "ranks"))
@@ -82,7 +83,7 @@ Margins = tuple[float, float]
 class _Problem(NamedTuple):
     """`other` is the second column, or the value that one sample is tested against."""
 
-    given: Given
+    given: UserInputs
     table: tidy.Scores
     columns: list[Floats]
     other: Floats | float
@@ -91,7 +92,7 @@ class _Problem(NamedTuple):
     margins: Margins
 
 
-def analyse(given: Given) -> Findings:
+def analyse(given: UserInputs) -> Findings:
     side, prior, table = Side(given[SIDE]), PRIOR.read(given), given.table(tidy.SCORES)
     columns = [table.first] if table.second is None else [table.first, table.second]
     other = given[TEST_VALUE] if table.second is None else table.second
@@ -233,7 +234,7 @@ def _samples(names: tuple[str, ...], columns: list[Floats]) -> Samples:
     return Samples(names, sizes, means, sds, columns)
 
 
-def _variances(given: Given, samples: Samples, constant: list[np.bool]) -> tuple[str, str]:
+def _variances(given: UserInputs, samples: Samples, constant: list[np.bool]) -> tuple[str, str]:
     """The model of two groups' variances, and any warning about it."""
     chosen = given[VARIANCES]
     if chosen == "equal":
@@ -256,8 +257,8 @@ def _log_bf01(model: TModel, prior: EffectPrior, side: Side, margins: Margins) -
 
 
 def _with_margins(
-    problem: _Problem, point: Tested, model: TModel, words: Comparison
-) -> tuple[Tested, list[Fact], Values]:
+    problem: _Problem, point: EverydayTest, model: TModel, words: Comparison
+) -> tuple[EverydayTest, list[Fact], Values]:
     """The test within the margins, if there are any, and what is then said of the `point` test."""
     given, prior, margins, exact = (
         problem.given,
@@ -282,7 +283,7 @@ def _with_margins(
     method = "the interval Bayes factor of Morey and Rouder (2011)"
     tested = replace(
         point,
-        priors=weighed(given, family, words.within(low, high)),
+        priors=over_priors(given, family, words.within(low, high)),
         prior=f"{prior.on(point.size.quantity)}, split at the margins",
         method=Method(method, references.MOREY_ROUDER),
     )
@@ -304,7 +305,7 @@ def _posterior(
     return posterior_figure(densities, size.quantity, estimate, ("No effect", 0), ends, bulk, edges)
 
 
-def _running(problem: _Problem, answer: Answer, scores: list[Floats], variances: str) -> Figure:
+def _running(problem: _Problem, answer: Verdict, scores: list[Floats], variances: str) -> Figure:
     """The test of the first scores in the table's order, for ever more of them."""
     table, prior, margins = problem.table, problem.prior, problem.margins
     in_first = np.ones(len(scores[0]), bool) if len(scores) == 1 else np.asarray(table.order)
@@ -330,7 +331,7 @@ def _running(problem: _Problem, answer: Answer, scores: list[Floats], variances:
 
 _HYOSCINE = [1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4]
 _HYOSCYAMINE = [0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0]
-STUDY = Study(
+TEMPLATE = Template(
     "t-test",
     30,
     "A difference in scores: t test or ranks",

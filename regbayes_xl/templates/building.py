@@ -53,9 +53,9 @@ def lay_out(analyses: Mapping[str, Outcome], data_sets: Sequence[DataSet], title
 
 def build(outcome: Outcome) -> bytes:
     """One analysis's workbook. It stores its values, for previews and for Protected View."""
-    study, codebook = outcome.study, outcome.codebook
+    template, codebook = outcome.template, outcome.codebook
     if PARTICIPANT in outcome.typed:
         codebook = replace(codebook, participant=outcome.typed[PARTICIPANT])
     table = [] if outcome.is_example else outcome.grid
-    data = DataSet(study.data_sheet, VARIABLES_SHEET, table, codebook, [study.page])
-    return write(lay_out({study.page: outcome}, [data] if study.shape else []))
+    data = DataSet(template.data_sheet, VARIABLES_SHEET, table, codebook, [template.page])
+    return write(lay_out({template.page: outcome}, [data] if template.shape else []))

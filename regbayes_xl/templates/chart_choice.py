@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from regbayes_xl.studies import Findings
 from regbayes_xl.studies.frame.figures import Figure, Series
-from regbayes_xl.studies.frame.study import LISTS
+from regbayes_xl.studies.frame.template import LISTS
 from regbayes_xl.studies.sheet.charts import FULL, PREVIEW, family, has_points, is_label
 
 _MOST_POINTS: Final = 1000

@@ -79,10 +79,10 @@ class Fetcher:
         """As a word or a blank, since the edition for Lite turns FALSE and 0 into text."""
         self._inputs.append((name, Formula(f'IF({condition},"yes","")', [""])))
 
-    def finish(self, study: str) -> None:
+    def finish(self, template: str) -> None:
         sheet = self._sheet
         wanted = [(name, float(count)) for name, count in self.wanted.items()]
-        arguments = [f'"{study}"', self._pairs(_WANTED, ("Finding wanted", "Cells"), wanted)]
+        arguments = [f'"{template}"', self._pairs(_WANTED, ("Finding wanted", "Cells"), wanted)]
         if self._reads_data:
             # In place of a deleted sheet, Calc would hand over its first one.
             self.send_flag(DATA_ARE_LOST, f"NOT(AND(ISREF({DATA}),ISREF({STATEMENTS})))")
@@ -101,7 +101,7 @@ class Fetcher:
         sheet.put(sheet.area(2, _MESSAGES), failure, styles.WORKING)
         formula = Formula(f"BF_STUDY({','.join(arguments)})", self._found, array=True)
         sheet.define(OWN_MARK, sheet.put(sheet.area(1, _FOUND), MARK, styles.WORKING))
-        sheet.put(sheet.area(1, _FOUND + 1), study, styles.WORKING)
+        sheet.put(sheet.area(1, _FOUND + 1), template, styles.WORKING)
         sheet.put(sheet.area(2, _FOUND, len(self._found)), formula, styles.WORKING)
 
     def _pairs(

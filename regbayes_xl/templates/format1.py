@@ -3,7 +3,7 @@
 from typing import Final
 
 from regbayes_xl.problems import UserError
-from regbayes_xl.studies import STUDIES, Study
+from regbayes_xl.studies import TEMPLATES, Template
 from regbayes_xl.templates.reading import Analysis, named_inputs_of
 from regbayes_xl.tidy import Codebook
 from regbayes_xl.values import Grid
@@ -37,25 +37,25 @@ def format_1_analysis(workbook: Calculated) -> Analysis | None:
     has_outline = any(name.startswith("report_") for name in workbook.names)
     if found is None or not has_outline or "input_problem" not in workbook.names:
         return None
-    study, headers = STUDIES[found[0]], found[1]
-    inputs = named_inputs_of(workbook, study.inputs)
-    _drop_idle_examples(study, inputs)
+    template, headers = TEMPLATES[found[0]], found[1]
+    inputs = named_inputs_of(workbook, template.inputs)
+    _drop_idle_examples(template, inputs)
     table = _table(workbook, headers, inputs.pop("trials_per_row", ""))
     if table:
-        inputs |= {name: word for name, word in _READING.items() if name in study.inputs}
+        inputs |= {name: word for name, word in _READING.items() if name in template.inputs}
         inputs |= {f"column_{_ROLES[name]}": header for name, header in headers.items()}
-    return Analysis(study.page, study, inputs, table, Codebook())
+    return Analysis(template.page, template, inputs, table, Codebook())
 
 
-def _drop_idle_examples(study: Study, inputs: dict[str, object]) -> None:
+def _drop_idle_examples(template: Template, inputs: dict[str, object]) -> None:
     """Its example left values that the answer ignored, and that would now count or be flagged."""
-    if study.name == "effect-estimate" and inputs["estimate"] == "":
+    if template.name == "effect-estimate" and inputs["estimate"] == "":
         del inputs["prior"]
-    if study.name == "replication" and inputs["original"] != "" != inputs["replication"]:
+    if template.name == "replication" and inputs["original"] != "" != inputs["replication"]:
         del inputs["per"]
-    if study.name == "single-study" and str(inputs["prior"]).strip().lower() != "drawn":
+    if template.name == "single-study" and str(inputs["prior"]).strip().lower() != "drawn":
         examples = (
-            STUDIES[name].example.inputs["drawn_rates"] for name in ("single-study", "ganzfeld")
+            TEMPLATES[name].example.inputs["drawn_rates"] for name in ("single-study", "ganzfeld")
         )
         rates = inputs["drawn_rates"]
         if isinstance(rates, list) and tuple(filter(None, rates)) in examples:

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator
 from typing import Any, Final
 
-from regbayes_xl.studies import Outcome, Study
+from regbayes_xl.studies import Outcome, Template
 from regbayes_xl.studies.frame.cells import FLAG
 from regbayes_xl.studies.frame.inputs import Input, Numbers, Texts
-from regbayes_xl.studies.frame.study import WHERE, Group
+from regbayes_xl.studies.frame.template import WHERE, Group
 from regbayes_xl.studies.sheet import boxes
 from regbayes_xl.templates import styles
 from regbayes_xl.templates.fetching import Fetcher
@@ -23,16 +23,16 @@ _ABOUT_THE_DESIGN: Final = ("design", "within", "holds", "measure")
 _LEADING_SLOTS, _ADVICE_ROWS = 3, 3
 
 
-def _page_groups(study: Study, in_use: Collection[str]) -> Iterator[Group]:
-    slots = [entry for entry in study.column_inputs.values() if entry.name != PARTICIPANT]
+def _page_groups(template: Template, in_use: Collection[str]) -> Iterator[Group]:
+    slots = [entry for entry in template.column_inputs.values() if entry.name != PARTICIPANT]
     rare = [entry for entry in slots[_LEADING_SLOTS:] if entry.name not in in_use]
     rare = rare if len(rare) > 1 else []
-    design = [entry for entry in study.option_inputs if entry.name in _ABOUT_THE_DESIGN]
-    others = [entry for entry in study.option_inputs if entry.name not in _ABOUT_THE_DESIGN]
-    if study.shape:
+    design = [entry for entry in template.option_inputs if entry.name in _ABOUT_THE_DESIGN]
+    others = [entry for entry in template.option_inputs if entry.name not in _ABOUT_THE_DESIGN]
+    if template.shape:
         yield Group("Your columns", [*(entry for entry in slots if entry not in rare), *design])
-    yield from study.groups
-    if study.shape:
+    yield from template.groups
+    if template.shape:
         yield Group("Rows to keep", [WHERE])
         yield Group("For other kinds of table", [*rare, *others])
 
@@ -43,7 +43,7 @@ class InputPane:
     def __init__(self, sheet: Sheet, fetcher: Fetcher, outcome: Outcome, example: Outcome) -> None:
         self._sheet, self._fetcher, self._outcome = sheet, fetcher, outcome
         in_use = {*outcome.typed, *outcome.given.used, *example.given.used}
-        self._groups = list(_page_groups(outcome.study, in_use))
+        self._groups = list(_page_groups(outcome.template, in_use))
         self._has_told_of_lists = False
 
     def ask(self, area: Area, entry: Input[Any], style: Options, blank: Cell = None) -> None:
@@ -60,9 +60,9 @@ class InputPane:
 
     def groups(self, top: int, rows: int) -> int:
         """Gives the first row that is still free. Groups stand apart if `rows` leave room."""
-        sheet, study, row = self._sheet, self._outcome.study, top
-        own = {entry.name for group in study.groups for entry in group.inputs}
-        leading = self._groups[: -1 if study.shape else None]
+        sheet, template, row = self._sheet, self._outcome.template, top
+        own = {entry.name for group in template.groups for entry in group.inputs}
+        leading = self._groups[: -1 if template.shape else None]
         needed = sum(2 + sum(map(self._height, group.inputs)) for group in leading)
         gap = 1 if needed - 1 <= rows else 0
         for group in self._groups:
@@ -111,7 +111,7 @@ class InputPane:
         self.ask(cells, entry, styles.INPUT_TEXT)
         note = self._fetcher.fetch(f"page.input.{entry.name}.note")
         sheet.put(sheet.area(row, _IN_USE), note.shown(), styles.WIDE_HINT)
-        if entry in self._outcome.study.column_inputs.values():
+        if entry in self._outcome.template.column_inputs.values():
             sheet.offer(cells, self._fetcher.choices("choices.headers", MOST_HEADERS))
             if rows > 1 and not self._has_told_of_lists:
                 self._has_told_of_lists = True
@@ -122,11 +122,13 @@ class InputPane:
             sheet.offer(cells, entry.kind.words, tip)
 
     def lists(self, top: int) -> int:
-        sheet, study = self._sheet, self._outcome.study
-        sheet.put(sheet.area(top, _LABEL, 1, 4), study.lists.heading, styles.HEADING)
-        sheet.put(sheet.area(top + 1, _LABEL, _ADVICE_ROWS, 4), study.lists_advice, styles.ADVICE)
+        sheet, template = self._sheet, self._outcome.template
+        sheet.put(sheet.area(top, _LABEL, 1, 4), template.lists.heading, styles.HEADING)
+        sheet.put(
+            sheet.area(top + 1, _LABEL, _ADVICE_ROWS, 4), template.lists_advice, styles.ADVICE
+        )
         row = bottom = top + 1 + _ADVICE_ROWS
-        for column, entry in enumerate(study.lists.inputs, _CELL):
+        for column, entry in enumerate(template.lists.inputs, _CELL):
             assert isinstance(entry.kind, Numbers)
             sheet.put(sheet.area(row, column), entry.label, styles.LIST_HEADER)
             self.ask(sheet.area(row + 1, column, entry.kind.most), entry, styles.INPUT)

@@ -8,11 +8,11 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Final
 
-from regbayes_xl.studies import STUDIES, Outcome, evaluate
+from regbayes_xl.studies import TEMPLATES, Outcome, evaluate
 from regbayes_xl.studies.frame.cells import Cells, NamedCells, prefix_of
 from regbayes_xl.studies.frame.findings import Call, Facts, Headline
 from regbayes_xl.studies.frame.running import HIDDEN_ROWS
-from regbayes_xl.studies.frame.study import as_grid
+from regbayes_xl.studies.frame.template import as_grid
 from regbayes_xl.studies.sheet import boxes, flow
 from regbayes_xl.studies.sheet.charts import FULL, is_label
 from regbayes_xl.studies.sheet.page import ANSWERED, ASKING, STATE, main_numbers, page_cells
@@ -43,9 +43,9 @@ _PRINTED_PIXELS: Final = 1.28 * sum(boxes.PAGE)
 
 @cache
 def _examples(name: str) -> list[Outcome]:
-    study, found = STUDIES[name], []
-    for inputs, table in [({}, ()), *study.example.variants]:
-        found.append(evaluate(study, inputs, as_grid(table)))
+    template, found = TEMPLATES[name], []
+    for inputs, table in [({}, ()), *template.example.variants]:
+        found.append(evaluate(template, inputs, as_grid(table)))
         assert found[-1].findings, "A worked example always has an answer."
     return found
 
@@ -62,12 +62,12 @@ def wanted_by(outcome: Outcome) -> Mapping[str, int]:
 
 class _Page:
     def __init__(self, name: str, outcome: Outcome, cells: Cells) -> None:
-        study = outcome.study
+        template = outcome.template
         self.sheet = sheet = Sheet(name, boxes.PAGE)
-        self._study, self._free = study, {_LEFT: _TOP, _RIGHT: _TOP}
+        self._study, self._free = template, {_LEFT: _TOP, _RIGHT: _TOP}
         self._blocks: list[range] = []
-        self._fetcher = Fetcher(sheet, cells, reads_data=bool(study.shape))
-        examples = _examples(study.name)
+        self._fetcher = Fetcher(sheet, cells, reads_data=bool(template.shape))
+        examples = _examples(template.name)
         self._inputs = InputPane(sheet, self._fetcher, outcome, examples[0])
         self._known = [each.findings for each in (outcome, *examples) if each.findings]
         charts = choose_charts(self._known)
@@ -76,7 +76,7 @@ class _Page:
         self._first_screen(charts.first_screen)
         self._for_a_paper()
         self._further(charts.further)
-        if study.lists.inputs:
+        if template.lists.inputs:
             self._free = dict.fromkeys(self._free, max(self._free.values()))
             self._took(_LEFT, self._inputs.lists(self._free[_LEFT]))
             for chart in charts.beside_lists:
@@ -84,11 +84,11 @@ class _Page:
         sheet.page_breaks = self._page_breaks()
         self._flow()
         self._name_values()
-        if study.shape:
+        if template.shape:
             first_column = f"INDEX({DATA},0,1)"
             hidden = f"IFERROR(COUNTA({first_column})-SUBTOTAL(103,{first_column}),0)"
             self._fetcher.send_flag(HIDDEN_ROWS, f"{hidden}>0")
-        self._fetcher.finish(study.name)
+        self._fetcher.finish(template.name)
 
     @property
     def wanted(self) -> Mapping[str, int]:

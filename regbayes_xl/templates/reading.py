@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 from regbayes_xl.formulas.study import named_inputs
 from regbayes_xl.problems import UserError
-from regbayes_xl.studies import STUDIES, Study
+from regbayes_xl.studies import TEMPLATES, Template
 from regbayes_xl.studies.frame.format2 import FILTER_CELLS
 from regbayes_xl.studies.frame.running import HIDDEN_ROWS
 from regbayes_xl.studies.sheet.codebook import read_codebook
@@ -47,7 +47,7 @@ class Analysis(NamedTuple):
     """`sheet` holds its page. The last two name the sheets that it reads, if it has them."""
 
     sheet: str
-    study: Study
+    template: Template
     inputs: dict[str, object]
     table: Grid
     codebook: Codebook
@@ -72,13 +72,13 @@ def analyses(workbook: Values) -> list[Analysis]:
     for sheet, (row, column) in marked_sheets(workbook.book).items():
         if (name := workbook.value(sheet, row, column + 1)) == VARIABLES:
             continue
-        study, left = _study(name), column - INPUTS_LEFT_OF_MARK
+        template, left = _study(name), column - INPUTS_LEFT_OF_MARK
         pairs = workbook.grid(
             Area(sheet, row + 1, left, workbook.used_area(sheet).bottom, left + 1)
         )
         inputs = named_inputs([pair for pair in pairs if pair[0]])
-        if not study.shape:
-            found.append(Analysis(sheet, study, inputs, [], Codebook()))
+        if not template.shape:
+            found.append(Analysis(sheet, template, inputs, [], Codebook()))
             continue
         data, statements = (workbook.locate(each, sheet) for each in (DATA, STATEMENTS))
         if data is None or statements is None:
@@ -90,18 +90,20 @@ def analyses(workbook: Values) -> list[Analysis]:
             tables[data.sheet] = workbook.grid(workbook.used_area(data.sheet))
         codebook = read_codebook(workbook.grid(statements))
         table = tables[data.sheet]
-        found.append(Analysis(sheet, study, inputs, table, codebook, data.sheet, statements.sheet))
+        found.append(
+            Analysis(sheet, template, inputs, table, codebook, data.sheet, statements.sheet)
+        )
     order = list(workbook.book.sheets)
     return sorted(found, key=lambda analysis: order.index(analysis.sheet))
 
 
-def _study(name: Cell) -> Study:
-    if not isinstance(name, str) or name not in STUDIES:
+def _study(name: Cell) -> Template:
+    if not isinstance(name, str) or name not in TEMPLATES:
         raise UserError(
             f"The workbook is of the template {name!r}, which this release of regbayes lacks. "
             "Upgrade regbayes."
         )
-    return STUDIES[name]
+    return TEMPLATES[name]
 
 
 def _is_format_2(workbook: Values) -> bool:
@@ -110,12 +112,12 @@ def _is_format_2(workbook: Values) -> bool:
 
 
 def _of_format_2(workbook: Values) -> Analysis:
-    study = _study(workbook.named(STUDY_NAME)[0][0])
-    inputs = named_inputs_of(workbook, [*study.inputs, *FILTER_CELLS, "column_participant"])
+    template = _study(workbook.named(STUDY_NAME)[0][0])
+    inputs = named_inputs_of(workbook, [*template.inputs, *FILTER_CELLS, "column_participant"])
     page = workbook.locate("headline")
     sheet = page.sheet if page else next(iter(workbook.book.sheets))
-    if not study.shape:
-        return Analysis(sheet, study, inputs, [], Codebook())
+    if not template.shape:
+        return Analysis(sheet, template, inputs, [], Codebook())
     if (area := workbook.locate(STUDY_TABLE)) is None:
         raise UserError("The workbook's data sheet has been deleted. Start from a new template.")
     table = workbook.grid(workbook.used_area(area.sheet))
@@ -123,7 +125,7 @@ def _of_format_2(workbook: Values) -> Analysis:
     inputs[HIDDEN_ROWS] = float(
         sum(row[0] is not None for n, row in enumerate(table, 1) if n in hidden)
     )
-    return Analysis(sheet, study, inputs, table, Codebook(), area.sheet)
+    return Analysis(sheet, template, inputs, table, Codebook(), area.sheet)
 
 
 def named_inputs_of(workbook: Values, names: Iterable[str]) -> dict[str, object]:

@@ -8,7 +8,7 @@ import pytest
 
 from regbayes_xl.formulas import FORMULAS
 from regbayes_xl.hosts.tasks import tasks
-from regbayes_xl.studies import STUDIES
+from regbayes_xl.studies import TEMPLATES
 from regbayes_xl.studies.frame.findings import Column, Facts, Prose, Statements, Table
 from regbayes_xl.studies.sheet import boxes
 from regbayes_xl.studies.sheet.flow import CELLS, Passage, flow
@@ -31,14 +31,14 @@ def lines(block):
 
 
 def on_the_example_sheet(found):
-    return page_cells(found, wanted_by(outcome(found.study.name)))
+    return page_cells(found, wanted_by(outcome(found.template.name)))
 
 
 def squeezed(texts):
     return re.sub(r"\s", "", "".join(texts))
 
 
-@pytest.mark.parametrize("name", STUDIES)
+@pytest.mark.parametrize("name", TEMPLATES)
 def test_every_text_of_an_example_is_on_its_sheet(name):
     found = outcome(name)
     cells = on_the_example_sheet(found)
@@ -59,9 +59,9 @@ def test_every_text_of_an_example_is_on_its_sheet(name):
     assert [text for text in texts if squeezed(text) not in shown] == []
 
 
-@pytest.mark.parametrize("name", STUDIES)
+@pytest.mark.parametrize("name", TEMPLATES)
 def test_the_first_screen_has_the_columns_first_and_nothing_shrinks(name):
-    sheet, study = analysis_sheet("Sheet", outcome(name)), STUDIES[name]
+    sheet, template = analysis_sheet("Sheet", outcome(name)), TEMPLATES[name]
 
     def top(name):
         return int(re.search(r"\$(\d+)", sheet.names[name])[1])
@@ -69,14 +69,14 @@ def test_the_first_screen_has_the_columns_first_and_nothing_shrinks(name):
     def pixels_down_to(row):
         return sum(sheet.row_pixels[each] for each in range(1, row + 1))
 
-    if study.shape:
-        assert top(next(iter(study.column_inputs.values())).name) == 6
+    if template.shape:
+        assert top(next(iter(template.column_inputs.values())).name) == 6
     assert sum(sheet.column_pixels) <= 1200
     assert pixels_down_to(max(plot.area.bottom for plot in sheet.plots[:1])) <= 660
     assert not any(entry.style.get("shrink") for entry in sheet.entries)
     # A spreadsheet completes what is typed from the other texts of its column.
     typed_in = [e for e in sheet.entries if e.area.left == 2 and isinstance(e.content, str)]
-    assert all(entry.content in (e.label for e in study.lists.inputs) for entry in typed_in)
+    assert all(entry.content in (e.label for e in template.lists.inputs) for entry in typed_in)
 
 
 def test_a_value_in_use_is_short():
@@ -141,5 +141,5 @@ def test_sheets_get_names_that_a_spreadsheet_takes():
 
 
 def test_the_index_of_help_leads_to_every_template_and_only_to_formulas_that_exist():
-    assert {task.template for task in tasks()} - {""} == set(STUDIES) - {"ganzfeld"}
+    assert {task.template for task in tasks()} - {""} == set(TEMPLATES) - {"ganzfeld"}
     assert {name for task in tasks() for name in task.formulas} <= set(FORMULAS)

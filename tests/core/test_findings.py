@@ -158,15 +158,17 @@ def test_a_lopsided_prior_whose_mean_is_exactly_chance(side):
 
 
 def test_the_floor_for_hits_barely_above_chance():
-    study = 115_324, 5_623_413, 21 / 1024
-    reached = precise.log_bf(*study, "greater", "window", 2.7e-8)
-    assert regbayes.min_bayes_factor(*study, side="greater").log_bf01 <= reached + 1e-10 < 0
+    template = 115_324, 5_623_413, 21 / 1024
+    reached = precise.log_bf(*template, "greater", "window", 2.7e-8)
+    assert regbayes.min_bayes_factor(*template, side="greater").log_bf01 <= reached + 1e-10 < 0
 
 
 def test_a_window_far_from_chance_with_the_data_midway():
-    study = 500_000_000_003, 10**12, 0.25
-    found = regbayes.bayes_factor(*study, prior=regbayes.Window(0.125, 0.875)).log_bf01
-    assert found == pytest.approx(precise.log_bf(*study, "two", "window", 0.125, 0.875), abs=1e-8)
+    template = 500_000_000_003, 10**12, 0.25
+    found = regbayes.bayes_factor(*template, prior=regbayes.Window(0.125, 0.875)).log_bf01
+    assert found == pytest.approx(
+        precise.log_bf(*template, "two", "window", 0.125, 0.875), abs=1e-8
+    )
 
 
 @pytest.mark.parametrize("family", [regbayes.Window, regbayes.Normal, regbayes.Logistic])

@@ -38,10 +38,10 @@ def make(family, width, centre):
     return family(centre) if family.parameters else family()
 
 
-def log_bf(*study, **options):
+def log_bf(*template, **options):
     """None where the prior has no mass."""
     try:
-        return bayes_factor(*study, **options).log_bf01
+        return bayes_factor(*template, **options).log_bf01
     except regbayes.InputError as problem:
         assert "no mass" in str(problem)
         return None
@@ -50,9 +50,9 @@ def log_bf(*study, **options):
 @every_prior
 @quick
 @given(studies(), widths, rates, sides, st.sampled_from([0, 2**-20, 2**-7]))
-def test_swapping_hits_and_misses_mirrors_the_side(family, study, width, centre, side, bias):
-    hits, trials, chance = study
-    straight = log_bf(*study, prior=make(family, width, centre), side=side, bias=bias)
+def test_swapping_hits_and_misses_mirrors_the_side(family, template, width, centre, side, bias):
+    hits, trials, chance = template
+    straight = log_bf(*template, prior=make(family, width, centre), side=side, bias=bias)
     mirror = make(family, width, 1 - centre)
     swapped = log_bf(
         trials - hits, trials, 1 - chance, prior=mirror, side=OPPOSITE[side], bias=bias
@@ -63,19 +63,19 @@ def test_swapping_hits_and_misses_mirrors_the_side(family, study, width, centre,
 @every_prior
 @quick
 @given(studies(), widths, rates, st.floats(-2, 2))
-def test_the_two_sides_combine_to_the_two_sided_result(family, study, width, centre, shift):
-    chance = study[2]
+def test_the_two_sides_combine_to_the_two_sided_result(family, template, width, centre, shift):
+    chance = template[2]
     centre = (
         centre + 1e-4 if family is Point else float(np.clip(chance + shift * width, 0.01, 0.99))
     )
     prior = make(family, width, centre)
     _, *shares = regbayes.posterior_sides(0, 0, chance, prior=prior)
-    halves = [log_bf(*study, prior=prior, side=side) for side in ("greater", "less")]
+    halves = [log_bf(*template, prior=prior, side=side) for side in ("greater", "less")]
     kept = [(-half, 2 * share) for half, share in zip(halves, shares, strict=True) if share]
     if any(share == 0 and half is not None for half, share in zip(halves, shares, strict=True)):
         return  # One side's prior mass underflows, so the sum cannot be formed from outside.
     combined = -logsumexp([half for half, _ in kept], b=[share for _, share in kept])
-    assert log_bf(*study, prior=prior) == pytest.approx(combined, rel=1e-10, abs=1e-10)
+    assert log_bf(*template, prior=prior) == pytest.approx(combined, rel=1e-10, abs=1e-10)
 
 
 @every_prior
@@ -92,12 +92,12 @@ def test_the_expected_bf10_under_the_null_is_one(family, trials, chance, width, 
 @every_prior
 @quick
 @given(studies(), rates, sides)
-def test_no_prior_goes_below_its_floor(family, study, centre, side):
+def test_no_prior_goes_below_its_floor(family, template, centre, side):
     own = {"window": "unimodal", "peaked": "peaked"}.get(family.word)
     every_width = np.geomspace(1e-9, 12**-0.5, 200)
-    for name, at in [("any", centre), *([(own, study[2])] if own else [])]:
-        floor = regbayes.min_bayes_factor(*study, side=side, family=name).log_bf01
-        found = log_bf(*study, prior=make(family, every_width, at), side=side)
+    for name, at in [("any", centre), *([(own, template[2])] if own else [])]:
+        floor = regbayes.min_bayes_factor(*template, side=side, family=name).log_bf01
+        found = log_bf(*template, prior=make(family, every_width, at), side=side)
         assert floor <= 0
         assert found is None or np.min(found) >= floor - 1e-10 * max(1, -floor)
 
@@ -105,17 +105,17 @@ def test_no_prior_goes_below_its_floor(family, study, centre, side):
 @width_priors
 @quick
 @given(studies(), sides, st.sampled_from([0.01, 1 / 3, 1, 3]))
-def test_no_crossing_lies_outside_the_two_reported(family, study, side, level):
-    smallest, largest = regbayes.crossings(*study, prior_class=family, bf01=level, side=side)
+def test_no_crossing_lies_outside_the_two_reported(family, template, side, level):
+    smallest, largest = regbayes.crossings(*template, prior_class=family, bf01=level, side=side)
     grid = np.geomspace(1e-12, min(family.max_width, 1e3), 600)
-    above = log_bf(*study, prior=family(grid), side=side) - np.log(level)
+    above = log_bf(*template, prior=family(grid), side=side) - np.log(level)
     grid, above = grid[abs(above) > 1e-9], above[abs(above) > 1e-9]
     for flip in np.flatnonzero(np.diff(np.sign(above))):
         assert smallest <= grid[flip + 1]
         assert largest >= grid[flip]
     for width in (smallest, largest):
         if 0 < width < np.inf:
-            found = log_bf(*study, prior=family(width), side=side)
+            found = log_bf(*template, prior=family(width), side=side)
             assert found == pytest.approx(np.log(level), abs=1e-8)
 
 

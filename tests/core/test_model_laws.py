@@ -56,11 +56,11 @@ def test_a_point_prior_is_the_noncentral_density():
 
 
 def test_a_narrow_interval_is_the_point_null_and_an_open_one_compares_the_sides():
-    study = SIZE1, SIZE2
-    narrow = regbayes.bayes_factor_t_interval(T / 2, -1e-25, 1e-25, *study).log_bf01
-    same(narrow, regbayes.bayes_factor_t(T / 2, *study).log_bf01)
-    above, below = (regbayes.bayes_factor_t(T, *study, side=side).log_bf01 for side in SIDES[1:])
-    same(regbayes.bayes_factor_t_interval(T, -1e50, 0, *study).log_bf01, above - below)
+    template = SIZE1, SIZE2
+    narrow = regbayes.bayes_factor_t_interval(T / 2, -1e-25, 1e-25, *template).log_bf01
+    same(narrow, regbayes.bayes_factor_t(T / 2, *template).log_bf01)
+    above, below = (regbayes.bayes_factor_t(T, *template, side=side).log_bf01 for side in SIDES[1:])
+    same(regbayes.bayes_factor_t_interval(T, -1e50, 0, *template).log_bf01, above - below)
 
 
 @pytest.mark.parametrize("side", SIDES)

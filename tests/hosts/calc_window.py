@@ -3,7 +3,7 @@
 from contextlib import contextmanager
 
 from regbayes_xl.hosts.menu import ITEMS
-from regbayes_xl.studies import STUDIES
+from regbayes_xl.studies import TEMPLATES
 from tests.hosts.office import Office, Profile
 from tests.hosts.screen import Screen, wait_for
 
@@ -11,7 +11,7 @@ from tests.hosts.screen import Screen, wait_for
 def choose(screen, label, template=None):
     keys = ["Down"] * [item.label for item in ITEMS].index(label)
     if template:
-        keys += ["Right", *["Down"] * list(STUDIES).index(template)]
+        keys += ["Right", *["Down"] * list(TEMPLATES).index(template)]
     screen.press("alt+g", *keys, "Return")
 
 

@@ -4,11 +4,11 @@ from regbayes_xl.studies import evaluate
 from regbayes_xl.studies.frame.inputs import Number
 
 
-def edits(study):
+def edits(template):
     """By name, another valid value for the side and for each number that the example uses."""
-    example, found = evaluate(study, {}, []), {}
+    example, found = evaluate(template, {}, []), {}
     for name, value in example.given.used.items():
-        kind = study.inputs[name].kind
+        kind = template.inputs[name].kind
         if name == "side":
             found[name] = "two" if value != "two" else "greater"
         elif isinstance(kind, Number) and value:
@@ -21,8 +21,8 @@ def edits(study):
     return found
 
 
-def own_data(study):
+def own_data(template):
     """The example's inputs and table, as a user would give them."""
-    inputs = {n: v for n, v in study.example.inputs.items() if not isinstance(v, tuple)}
-    used = evaluate(study, {}, []).given.used
-    return {name: value for name, value in inputs.items() if name in used}, study.example_grid
+    inputs = {n: v for n, v in template.example.inputs.items() if not isinstance(v, tuple)}
+    used = evaluate(template, {}, []).given.used
+    return {name: value for name, value in inputs.items() if name in used}, template.example_grid

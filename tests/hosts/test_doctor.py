@@ -7,10 +7,10 @@ import pytest
 
 from regbayes_xl.cli import main
 from regbayes_xl.formulas import FORMULAS
+from regbayes_xl.hosts.diagnosis import State
 from regbayes_xl.hosts.excel import checks
 from regbayes_xl.hosts.excel.addin import build_addin
 from regbayes_xl.hosts.excel.launch import Launch
-from regbayes_xl.hosts.findings import State
 from regbayes_xl.hosts.libreoffice import checks as libreoffice_checks
 from regbayes_xl.hosts.self_check import ALL_PASS, build_self_check
 from regbayes_xl.problems import UserError

@@ -24,7 +24,7 @@ from regbayes_xl.formulas import FORMULAS
 from regbayes_xl.hosts.excel.addin import build_addin
 from regbayes_xl.hosts.excel.launch import Launch
 from regbayes_xl.hosts.excel.vba import literal
-from regbayes_xl.studies import STUDIES
+from regbayes_xl.studies import TEMPLATES
 
 LONG_PATH = "C:\\Users\\" + "Łódź 東京 \\" * 20 + "python.exe"
 
@@ -101,7 +101,7 @@ def test_the_ribbon_is_linked_and_offers_every_template(addin):
         assert {link.get("Target") for link in links} <= set(package.namelist())
         (target,) = [x.get("Target") for x in links if x.get("Type").endswith("extensibility")]
         ribbon = etree.fromstring(package.read(target))
-    assert ribbon.xpath("//@tag") == [*STUDIES, *STUDIES]  # to add, and as a new workbook
+    assert ribbon.xpath("//@tag") == [*TEMPLATES, *TEMPLATES]  # to add, and as a new workbook
     assert len(set(ribbon.xpath("//@id"))) == len(ribbon.xpath("//@id"))
     for callback in set(ribbon.xpath("//@onAction")):
         assert f"Public Sub {callback}(" in read_back(addin)["Ribbon"]

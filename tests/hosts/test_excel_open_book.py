@@ -8,7 +8,7 @@ from scipy import stats
 from regbayes_xl.actions.new import new
 from regbayes_xl.actions.plans import Plan, Planned
 from regbayes_xl.reports.formats import Export
-from regbayes_xl.studies import STUDIES
+from regbayes_xl.studies import TEMPLATES
 from regbayes_xl.tidy import Codebook
 from tests.hosts.workbooks import workbook
 from tests.workbook import workbooks
@@ -86,7 +86,7 @@ def test_import_asks_for_the_sheet_and_adds_it_beside_the_users(excel, tmp_path)
 
 @pytest.mark.slow
 def test_chosen_sheets_and_figures_are_exported(excel, tmp_path):
-    tests = [Planned(name, STUDIES["ab-test"], {"prior_width": 2}) for name in ("One", "Two")]
+    tests = [Planned(name, TEMPLATES["ab-test"], {"prior_width": 2}) for name in ("One", "Two")]
     (tmp_path / "two.xlsx").write_bytes(new(Plan("", Codebook(), tests)).xlsx)
     excel.open(tmp_path / "two.xlsx")
     excel.save_as = str(tmp_path / "out.json")

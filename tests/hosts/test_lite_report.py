@@ -10,7 +10,7 @@ import pytest
 
 from regbayes_xl.hosts.lite.report import write_report
 from regbayes_xl.hosts.lite.script import main_script
-from regbayes_xl.studies import STUDIES
+from regbayes_xl.studies import TEMPLATES
 from regbayes_xl.values import CellError
 from regbayes_xl.workbook.engine import recalculate
 from tests.hosts.tools import tool
@@ -76,7 +76,7 @@ def test_a_paper_gives_the_same_report_as_in_any_other_host(paper, tmp_path):  #
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", STUDIES)
+@pytest.mark.parametrize("name", TEMPLATES)
 def test_every_template(name, tmp_path):
     xlsx = book(name)
     report = from_main_py(xlsx, tmp_path).read_bytes()

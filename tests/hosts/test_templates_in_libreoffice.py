@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from regbayes_xl.studies import STUDIES, evaluate
+from regbayes_xl.studies import TEMPLATES, evaluate
 from regbayes_xl.templates.building import build
 from regbayes_xl.values import CellError
 from regbayes_xl.workbook.addresses import cell_name, parse_area
@@ -67,19 +67,19 @@ def counting(tmp_path_factory):
         yield running, calls
 
 
-@pytest.mark.parametrize("name", STUDIES)
+@pytest.mark.parametrize("name", TEMPLATES)
 def test_cells_and_charts_follow_the_inputs(counting, name):
-    (office, calls), study = counting, STUDIES[name]
-    inputs, table = own_data(study)
-    changes, costs = edits(study), []
-    with office.open(build(evaluate(study, inputs, table))) as book:
+    (office, calls), template = counting, TEMPLATES[name]
+    inputs, table = own_data(template)
+    changes, costs = edits(template), []
+    with office.open(build(evaluate(template, inputs, table))) as book:
         # With no recalculation first: the first edit after opening must leave nothing stale.
         for entry, value in changes.items():
             before = calls()
             book.set(entry, value)
             book.calculate_changes()
             costs.append(calls() - before)
-        expected = recalculate(build(evaluate(study, inputs | changes, table)))
+        expected = recalculate(build(evaluate(template, inputs | changes, table)))
         assert book.value("input_problem") == ""
         assert not differing_cells(book, expected)
         assert checked_charts(book, expected)
@@ -88,7 +88,7 @@ def test_cells_and_charts_follow_the_inputs(counting, name):
 
 def test_a_table_can_be_pasted_cut_and_chosen_from(office):
     rows = [[f"S{n}", "AB"[n % 2], 5.0 + n % 9, 20.0] for n in range(150)]
-    with office.open(build(evaluate(STUDIES["many-studies"], {}, []))) as book:
+    with office.open(build(evaluate(TEMPLATES["many-studies"], {}, []))) as book:
         book.set("Studies!A1", [["Who", "Lab", "Hits", "Trials"], *rows])
         book.set("column_label", "Who")
         book.set("Variables!participant", "none")
@@ -102,7 +102,7 @@ def test_a_table_can_be_pasted_cut_and_chosen_from(office):
 
 @pytest.mark.parametrize(("hits", "trials"), [(7, 10), (0, 50), (5100, 10_000)])
 def test_typed_counts_and_a_typed_formula(office, hits, trials):
-    with office.open(build(evaluate(STUDIES["single-study"], {}, []))) as book:
+    with office.open(build(evaluate(TEMPLATES["single-study"], {}, []))) as book:
         book.set("hits", hits)
         assert book.value("input_problem").startswith("Trials")
         book.set("trials", trials)

@@ -13,7 +13,7 @@ from scipy import stats
 import regbayes
 from regbayes.linear.spread import of_terms
 from regbayes_xl.problems import UserError
-from regbayes_xl.studies import STUDIES, evaluate, run
+from regbayes_xl.studies import TEMPLATES, evaluate, run
 from regbayes_xl.studies.frame.findings import Table
 from tests.linear.test_reference_cases import CASES, HERE
 from tests.oracles import linear as oracle
@@ -89,7 +89,7 @@ def drawn(seed):
         "show": draw.choice(["BF01", "BF10"]),
     }
     grid = [[x if isinstance(x, str) else float(x) for x in row] for row in data]
-    return evaluate(STUDIES["anova"], inputs, grid)
+    return evaluate(TEMPLATES["anova"], inputs, grid)
 
 
 @pytest.mark.parametrize("seed", range(24))

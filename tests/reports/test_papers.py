@@ -15,11 +15,11 @@ from scipy import stats
 
 from regbayes_xl.actions.export import export, figure_titles
 from regbayes_xl.cli import main
-from regbayes_xl.reports.document import Entry, Table
-from regbayes_xl.reports.findings import figure_block
+from regbayes_xl.reports.document import Entry, PrintedTable
 from regbayes_xl.reports.formats import Export
 from regbayes_xl.reports.paper import sentences
-from regbayes_xl.studies import STUDIES, run
+from regbayes_xl.reports.sections import figure_block
+from regbayes_xl.studies import TEMPLATES, run
 from regbayes_xl.studies.frame.figures import Figure
 from tests.reports.exported import exported, opened, text_of
 from tests.studies.books import book, typed_in
@@ -171,12 +171,13 @@ def test_a_wide_sheet_goes_in_parts_that_repeat_its_first_column(extension):
 
 
 def test_a_table_that_fits_is_not_split():
-    table = Table([[Entry("0.123")] * 12] * 3, header=False)
+    table = PrintedTable([[Entry("0.123")] * 12] * 3, header=False)
     assert table.parts() == [table]
 
 
 @pytest.mark.parametrize(
-    ("name", "seed"), [(name, None) for name in STUDIES] + [(n, s) for n in TESTS for s in range(4)]
+    ("name", "seed"),
+    [(name, None) for name in TEMPLATES] + [(n, s) for n in TESTS for s in range(4)],
 )
 def test_the_result_is_short_and_each_reference_is_cited_and_has_its_doi(name, seed):
     made = None if seed is None else case(name, seed)
@@ -236,6 +237,6 @@ def test_the_finding_in_the_summary_names_the_pair_whose_factor_it_gives():
 
 
 def test_a_symbol_that_heads_a_column_is_italic():
-    table = Table([[Entry("Term"), Entry("F")], [Entry("p"), Entry("2")]], header=True)
+    table = PrintedTable([[Entry("Term"), Entry("F")], [Entry("p"), Entry("2")]], header=True)
     styles = [[run.style for cell in table.runs(at) for run in cell] for at in (0, 1)]
     assert styles == [["plain", "italic"], ["plain", "plain"]]

@@ -21,7 +21,7 @@ from regbayes_xl.reports import fonts
 from regbayes_xl.reports.document import Figure
 from regbayes_xl.reports.figures import draw
 from regbayes_xl.reports.formats import Export
-from regbayes_xl.studies import STUDIES
+from regbayes_xl.studies import TEMPLATES
 from regbayes_xl.studies.frame import running
 from regbayes_xl.wording import with_powers_of_ten
 from tests.reports.exported import Page, cached_series, exported, opened, text_of
@@ -56,7 +56,7 @@ def marked_bf01(report):
     return 10 ** mark.y[0]
 
 
-@pytest.mark.parametrize("name", STUDIES)
+@pytest.mark.parametrize("name", TEMPLATES)
 def test_every_template_in_every_format(name):
     report = Export(example(name), f"{name}.xlsx")
     values = json.loads(report.render(".json"))

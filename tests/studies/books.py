@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from regbayes_xl.reports.formats import Export
-from regbayes_xl.studies import STUDIES, evaluate
+from regbayes_xl.studies import TEMPLATES, evaluate
 from regbayes_xl.templates.building import build
 from regbayes_xl.workbook.editing import find_cells, set_value
 from regbayes_xl.workbook.package import Package
@@ -22,7 +22,7 @@ def rows_of(file):
 
 def outcome(name, table=(), /, **inputs):
     grid = [[c if c is None or isinstance(c, str) else float(c) for c in row] for row in table]
-    return evaluate(STUDIES[name], inputs, grid)
+    return evaluate(TEMPLATES[name], inputs, grid)
 
 
 def book(name, table=(), /, **inputs):

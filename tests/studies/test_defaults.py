@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from regbayes_xl.studies import STUDIES, run
+from regbayes_xl.studies import TEMPLATES, run
 from regbayes_xl.studies.frame.figures import Figure
 from regbayes_xl.studies.frame.findings import Facts
 from tests.oracles.meta_grids import Meta
@@ -107,15 +107,20 @@ def test_a_group_that_does_not_vary_falls_back_on_equal_variances_and_says_so():
     assert list(outcome("t-test", table, variances="unequal").faults) == ["variances"]
 
 
-@pytest.mark.parametrize("name", STUDIES)
+@pytest.mark.parametrize("name", TEMPLATES)
 def test_no_value_in_use_changes_unannounced_when_the_example_ends(name):
-    study, example = STUDIES[name], outcome(name)
-    data = {key: x for key, x in study.example.inputs.items() if study.inputs[key].datum}
-    own = outcome(name, study.example.table, **data)
+    template, example = TEMPLATES[name], outcome(name)
+    data = {key: x for key, x in template.example.inputs.items() if template.inputs[key].datum}
+    own = outcome(name, template.example.table, **data)
     if own.findings:
         assert own.given.used == example.given.used
     else:
-        assert set(study.example.inputs) - set(data) <= {"chance", "design", "column_y", "column_x"}
+        assert set(template.example.inputs) - set(data) <= {
+            "chance",
+            "design",
+            "column_y",
+            "column_x",
+        }
 
 
 @pytest.mark.parametrize("name", ["many-studies", "sequential", "planning"])

@@ -9,7 +9,7 @@ import pytest
 from scipy import integrate, optimize, special, stats
 
 from regbayes_xl.problems import UserError
-from regbayes_xl.studies import STUDIES, evaluate, run
+from regbayes_xl.studies import TEMPLATES, evaluate, run
 from regbayes_xl.studies.frame.findings import Facts
 from tests.oracles import models, precise, rank_comparisons, ranks
 from tests.oracles.meta_grids import Meta
@@ -571,7 +571,7 @@ def test_the_examples_sheet_has_room_and_the_texts_are_fit_for_a_paper(name, tab
     grid = [
         [c if isinstance(c, str) else float(c) if c == c else None for c in row] for row in table
     ]
-    outcome = evaluate(STUDIES[name], inputs, grid)
+    outcome = evaluate(TEMPLATES[name], inputs, grid)
     found = outcome.findings
     assert lost(outcome) == []
     assert len(found.paragraph.split()) <= 80 * tests

@@ -11,7 +11,7 @@ import regbayes
 from regbayes_xl import tidy, wording
 from regbayes_xl.problems import UserError
 from regbayes_xl.studies import run
-from regbayes_xl.studies.shared.scores import outlier_warning
+from regbayes_xl.studies.evidence.scores import outlier_warning
 from tests.linear.test_templates import MIXED, STATED, rows, section, series, table
 from tests.oracles import linear as oracle
 from tests.studies.test_sentences import all_words
@@ -95,7 +95,7 @@ def test_a_test_of_fit_names_the_category_furthest_out_even_if_it_is_too_rare():
 
 def test_a_forest_plot_has_each_studys_own_95_percent_interval():
     effects, ses = [0.4, 0.1, 0.7], [0.2, 0.1, 0.3]
-    found = run("meta-analysis", rows(study=list("ABC"), yi=effects, sei=ses), measure="smd")
+    found = run("meta-analysis", rows(template=list("ABC"), yi=effects, sei=ses), measure="smd")
     [own] = [each for each in section(found, "forest").series if np.array_equal(each.x, effects)]
     assert np.ravel(own.bars) == pytest.approx(np.ravel(stats.norm.interval(0.95, effects, ses)))
 

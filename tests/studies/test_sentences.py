@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from regbayes_xl.studies import STUDIES, evaluate, run
+from regbayes_xl.studies import TEMPLATES, evaluate, run
 from regbayes_xl.studies.frame.figures import Figure
 from regbayes_xl.studies.frame.findings import Facts, Prose, Statements, Table
 from regbayes_xl.studies.sheet.page import page_cells
@@ -54,7 +54,7 @@ def all_words(found):
 
 
 def test_every_study_with_a_bayes_factor_has_cases():
-    assert set(TESTS) == {name for name in STUDIES if "log_bf01" in run(name).values}
+    assert set(TESTS) == {name for name in TEMPLATES if "log_bf01" in run(name).values}
 
 
 @each_case
@@ -147,12 +147,12 @@ def test_the_range_of_priors_keeps_the_verdict(name, seed):
 def test_the_sheet_has_room_for_every_finding(name, seed):
     made = case(name, seed)
     table = [[c if isinstance(c, str) else float(c) for c in row] for row in made.table]
-    assert lost(evaluate(STUDIES[name], made.inputs, table)) == []
+    assert lost(evaluate(TEMPLATES[name], made.inputs, table)) == []
 
 
 def lost(outcome):
     """What the study found, and a sheet made for the worked example draws in part or cuts off."""
-    cells = page_cells(outcome, wanted_by(evaluate(outcome.study, {}, [])))
+    cells = page_cells(outcome, wanted_by(evaluate(outcome.template, {}, [])))
     titles = [text for name, text in cells.items() if name.endswith(".title")]
     return [
         text for text in [*titles, *cells["flow.text"]] if re.search(r"\bin part\b|ends here", text)
@@ -195,7 +195,7 @@ def test_a_plan_states_its_size_side_prior_and_risks(name, seed):
     assert any("short of" in each for each in found.warnings) == (
         values["hit_power"] < inputs["power"]
     )
-    assert lost(evaluate(STUDIES[name], inputs, [])) == []
+    assert lost(evaluate(TEMPLATES[name], inputs, [])) == []
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 
-from regbayes_xl.studies import STUDIES, run
+from regbayes_xl.studies import TEMPLATES, run
 from regbayes_xl.studies.frame.figures import Figure
 from regbayes_xl.studies.frame.findings import Facts, Prose
 from tests.studies import oracles
@@ -154,10 +154,10 @@ def test_one_miss_rules_out_a_rate_of_one():
     assert "LOGBF" not in headline
 
 
-@pytest.mark.parametrize("name", STUDIES)
+@pytest.mark.parametrize("name", TEMPLATES)
 def test_the_titles_that_calc_freezes_never_depend_on_the_inputs(name):
     changes = {"show": "BF10", "prior": "normal", "prior_width": 0.05}
-    changed = run(name, **{n: v for n, v in changes.items() if n in STUDIES[name].inputs})
+    changed = run(name, **{n: v for n, v in changes.items() if n in TEMPLATES[name].inputs})
     for before, after in zip(figures(run(name)).values(), figures(changed).values(), strict=True):
         assert (before.x.title, before.y.title) == (after.x.title, after.y.title)
 

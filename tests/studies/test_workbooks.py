@@ -9,7 +9,7 @@ import pytest
 
 from regbayes_xl import studies
 from regbayes_xl.formulas import FORMULAS
-from regbayes_xl.studies import STUDIES
+from regbayes_xl.studies import TEMPLATES
 from regbayes_xl.studies.frame.cells import NamedCells
 from regbayes_xl.studies.sheet.page import page_cells
 from regbayes_xl.templates.page import wanted_by
@@ -18,7 +18,7 @@ from tests.reports.exported import opened
 from tests.studies.books import book, exported_values, outcome, typed_in
 from tests.studies.test_sentences import lost
 
-each_template = pytest.mark.parametrize("name", STUDIES)
+each_template = pytest.mark.parametrize("name", TEMPLATES)
 example = cache(book)
 # All are in both Excel 2016 and LibreOffice.
 NATIVE = {"IF", "IFERROR", "ISBLANK", "COUNTIF", "COUNTA", "SUBTOTAL", "EXP"}
@@ -39,7 +39,7 @@ def test_no_study_holds_a_worksheet_formula():
 def test_one_array_formula_fetches_the_findings(name):
     written = re.sub('"[^"]*"', "", " ".join(formulas(opened(example(name)))))
     called = re.findall(r"([A-Z][A-Z_\d.]*)\(", written)
-    assert called.count("BF_STUDY") == (2 if STUDIES[name].shape else 1)  # and Variables
+    assert called.count("BF_STUDY") == (2 if TEMPLATES[name].shape else 1)  # and Variables
     assert set(called) <= NATIVE | set(FORMULAS)
     assert lost(outcome(name)) == []
 
@@ -58,14 +58,14 @@ def test_the_main_results_are_formulas_that_a_user_could_type():
 
 @each_template
 def test_results_are_locked_and_the_place_to_paste_is_free(name):
-    workbook, study = opened(example(name)), STUDIES[name]
+    workbook, template = opened(example(name)), TEMPLATES[name]
     for sheet in workbook:
-        is_for_data = bool(study.shape) and sheet.title == study.data_sheet
+        is_for_data = bool(template.shape) and sheet.title == template.data_sheet
         assert sheet.protection.sheet != is_for_data
         assert not (is_for_data and any(map(any, sheet.values)))
         assert all(c.protection.locked for row in sheet for c in row if c.data_type == "f")
         assert not any(rule.showErrorMessage for rule in sheet.data_validations.dataValidation)
-    for entry in study.inputs.keys() - {"column_participant"}:
+    for entry in template.inputs.keys() - {"column_participant"}:
         [(title, cells)] = workbook.defined_names[entry].destinations
         assert not workbook[title][cells.partition(":")[0]].protection.locked
 
@@ -103,7 +103,7 @@ def test_the_manuals_example_runs_and_its_table_names_every_template():
     outcome = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert outcome.attempted and not outcome.failed
     table = page.read_text("utf-8").partition("## In every template")[0]
-    assert all(f"`{name}`" in table for name in STUDIES)
+    assert all(f"`{name}`" in table for name in TEMPLATES)
 
 
 def test_a_curve_that_the_data_lack_does_not_stretch_the_axis():

@@ -11,7 +11,7 @@ from pytest import approx
 from regbayes_xl.cli import main
 from regbayes_xl.data_files import read_data
 from regbayes_xl.problems import UserError
-from regbayes_xl.studies import STUDIES
+from regbayes_xl.studies import TEMPLATES
 from regbayes_xl.tidy import Choices, Question
 from tests.tidy.tables import FILES, answered, by_first_answers
 from tests.tidy.test_in_workbooks import CASES as KNOWN_FILES
@@ -46,7 +46,7 @@ def test_it_asks_or_is_right_and_is_right_once_the_reading_is_stated(name, tmp_p
 
 def opened(name):
     path, template = PATHS[name]
-    shape = STUDIES[template].shape
+    shape = TEMPLATES[template].shape
     grid, codebook = read_data([path], shape, Choices())
     return shape, grid, Choices(codebook=codebook)
 

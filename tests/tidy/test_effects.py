@@ -47,7 +47,7 @@ def mapped(function):
             "log-odds",
         ),
         (lines("Study,g,95% CI", [(n, y, f'"[{lo}, {hi}]"') for n, y, lo, hi in INTERVALS]), "smd"),
-        (lines("Study,yi,sei,measure", [(*study, "OR") for study in STUDIES]), "log-odds"),
+        (lines("Study,yi,sei,measure", [(*template, "OR") for template in STUDIES]), "log-odds"),
         (lines("Study,logOR,SE", STUDIES), "log-odds"),
         (lines("Study,r,ci.lb,ci.ub", mapped(math.tanh)), "correlation"),
         (lines("Study,Fisher's z,SE", STUDIES), "correlation"),
@@ -73,7 +73,7 @@ def test_ratios_under_a_plain_header_show_by_their_intervals():
 
 
 def test_ratios_beside_the_standard_errors_of_their_logarithms():
-    rows = [(*row, study[2]) for row, study in zip(mapped(math.exp), STUDIES, strict=True)]
+    rows = [(*row, template[2]) for row, template in zip(mapped(math.exp), STUDIES, strict=True)]
     content = lines("Name,Effect Estimate,CI Start,CI End,SE", rows)
     assert studies(read(content, EFFECTS, options={"measure": "log-odds"})) == STUDIES
 

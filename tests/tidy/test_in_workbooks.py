@@ -9,7 +9,7 @@ import pytest
 
 from regbayes_xl.actions.new import new
 from regbayes_xl.cli import main
-from regbayes_xl.studies import STUDIES
+from regbayes_xl.studies import TEMPLATES
 from tests.tidy.tables import FILES, pasted
 
 
@@ -84,7 +84,7 @@ def test_a_data_file_and_the_command_that_settles_it(name, tmp_path, capsys):
 
 @pytest.mark.parametrize("template", ["sequential", "many-studies", "p-values"])
 def test_pasted_into_libreoffice(office, template):
-    corner = f"{STUDIES[template].data_sheet}!A1"
+    corner = f"{TEMPLATES[template].data_sheet}!A1"
     with office.open(new(template).xlsx) as book:
         if template != "p-values":
             book.set("chance", 0.5)

@@ -5,7 +5,7 @@ import random
 import pytest
 from pytest import approx
 
-from regbayes_xl.studies import STUDIES, evaluate
+from regbayes_xl.studies import TEMPLATES, evaluate
 from regbayes_xl.tidy import Question
 
 MISLEADING = ["id", "student", "group", "score", "Total", "n", "hits", "trials", "mean", "sd", "se"]
@@ -64,7 +64,7 @@ ANALYSES = {
 
 
 def test_every_template_that_takes_a_table_is_among_them():
-    assert {each[0] for each in ANALYSES.values()} == {n for n, s in STUDIES.items() if s.shape}
+    assert {each[0] for each in ANALYSES.values()} == {n for n, s in TEMPLATES.items() if s.shape}
 
 
 def answer(name, header, rows):
@@ -74,7 +74,7 @@ def answer(name, header, rows):
     }
     inputs = {role: ", ".join(f"#{at}" for at in each) for role, each in places.items()}
     grid = [header, *([float(c) if isinstance(c, int) else c for c in row] for row in rows)]
-    outcome = evaluate(STUDIES[template], inputs | settings, grid)
+    outcome = evaluate(TEMPLATES[template], inputs | settings, grid)
     if isinstance(outcome.error, Question):
         return None
     assert outcome.findings, outcome.problem

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
-from regbayes_xl.studies import STUDIES, evaluate
+from regbayes_xl.studies import TEMPLATES, evaluate
 from tests.reports.exported import opened
 from tests.tidy.tables import pasted
 from tests.tidy.test_cases import CASES, TABLES
@@ -49,7 +49,7 @@ def run(name, **typed):
     findings = opened((SAVED / f"{template}.xlsx").read_bytes())["Findings"]
     cells = {cell.value: "" for cell in findings["D"][1:] if cell.value}
     assert typed.keys() <= cells.keys()
-    return evaluate(STUDIES[template], cells | typed, pasted((TABLES / name).read_text()))
+    return evaluate(TEMPLATES[template], cells | typed, pasted((TABLES / name).read_text()))
 
 
 @pytest.mark.parametrize("name", ASKED)

@@ -31,10 +31,10 @@ def paper_workbook() -> bytes:
     """Lite cannot add a sheet with its charts, so here each analysis of raw data has one ready."""
     from regbayes_xl.actions.new import new
     from regbayes_xl.actions.plans import Plan, Planned
-    from regbayes_xl.studies import STUDIES
+    from regbayes_xl.studies import TEMPLATES
     from regbayes_xl.tidy import Codebook
 
-    analyses = [Planned("", STUDIES[name], {}) for name in _FOR_RAW_DATA]
+    analyses = [Planned("", TEMPLATES[name], {}) for name in _FOR_RAW_DATA]
     return lite_edition(new(Plan("", Codebook(), analyses)).xlsx)
 
 

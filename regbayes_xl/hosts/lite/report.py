@@ -78,7 +78,7 @@ def write_report(payload: Mapping[str, Any], folder: Path) -> str:
     try:
         chosen, notes = [], []
         for each in analyses(_Sent(payload)):
-            outcome = evaluate_again(each.study, each.inputs, each.table, each.codebook)
+            outcome = evaluate_again(each.template, each.inputs, each.table, each.codebook)
             if outcome.findings:
                 chosen.append(Analysis(each.sheet, outcome))
             else:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import Final
 
 from regbayes_xl.studies.frame import format2
-from regbayes_xl.studies.frame.study import WHERE, Study
+from regbayes_xl.studies.frame.template import WHERE, Template
 from regbayes_xl.tidy import Answer, Ask, Question
 from regbayes_xl.wording import capitalised, listed, quoted
 
@@ -31,15 +31,15 @@ def flags(question: Question) -> dict[str, str]:
     return notes
 
 
-def worded(question: Question, study: Study, old_cells: Collection[str] | None) -> str:
+def worded(question: Question, template: Template, old_cells: Collection[str] | None) -> str:
     """`old_cells` are the inputs that a workbook of format 2 has cells for."""
-    asks = [_worded(ask, study, old_cells) for ask in question.asks]
+    asks = [_worded(ask, template, old_cells) for ask in question.asks]
     if len(asks) == 1:
         return asks[0]
     return " ".join(f"({number}) {text}" for number, text in enumerate(asks, 1))
 
 
-def _worded(ask: Ask, study: Study, old_cells: Collection[str] | None) -> str:
+def _worded(ask: Ask, template: Template, old_cells: Collection[str] | None) -> str:
     by_cell: dict[str, list[Answer]] = {}
     for answer in ask.answers:
         by_cell.setdefault(input_for(answer), []).append(answer)
@@ -53,7 +53,7 @@ def _worded(ask: Ask, study: Study, old_cells: Collection[str] | None) -> str:
             column = quoted(answers[0].name)
             ways.append(f"on the Variables sheet, give {column} the missing code {typed}")
         else:
-            label = study.inputs[name].label
+            label = template.inputs[name].label
             label = label if old_cells is None else format2.LABELS.get(label, label)
             sheet = " on the Variables sheet" if name == _PARTICIPANT and old_cells is None else ""
             verb = "type" if name == WHERE.name else "choose"

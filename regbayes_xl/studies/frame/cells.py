@@ -103,15 +103,19 @@ def _points(values: Points, count: int) -> list[Cell]:
 
 
 def _named(outcome: Outcome) -> Named:
-    study, findings = outcome.study, outcome.findings
+    template, findings = outcome.template, outcome.findings
     yield "problem", outcome.problem
     yield "headline", findings.headline if findings else outcome.problem
-    own = f"paste a table on the {study.data_sheet} sheet" if study.shape else "type your own data"
+    own = (
+        f"paste a table on the {template.data_sheet} sheet"
+        if template.shape
+        else "type your own data"
+    )
     ending = f" It ends when you {own}." if outcome.is_example else ""
     yield "subtitle", outcome.subtitle + ending
     yield from _inputs(outcome)
-    if study.shape:
-        yield "choices.headers", tidy.headers(outcome.grid, study.shape, outcome.choices)
+    if template.shape:
+        yield "choices.headers", tidy.headers(outcome.grid, template.shape, outcome.choices)
     if findings:
         yield "paragraph", findings.paragraph
         yield "warnings", "  ".join(WARNING_MARK + warning for warning in findings.warnings)
@@ -122,7 +126,7 @@ def _named(outcome: Outcome) -> Named:
 
 def format_2_cells(outcome: Outcome, inputs: Mapping[str, object]) -> dict[str, Any]:
     """It fetches each section by its name, and offers the values of its filters' columns."""
-    known, shape = dict(_sections(outcome)), outcome.study.shape
+    known, shape = dict(_sections(outcome)), outcome.template.shape
     if found := outcome.findings:  # It has one cell for both.
         known["paragraph"] = f"{found.paragraph} {found.method_text}".strip()
     for name in FILTERS:
@@ -157,7 +161,7 @@ def prefix_of(section: Section) -> str:
 
 def _inputs(outcome: Outcome) -> Named:
     ignored = outcome.ignored
-    for name, entry in outcome.study.inputs.items():
+    for name, entry in outcome.template.inputs.items():
         label, hint = outcome.given.descriptions.get(name, (entry.label, entry.hint))
         if name in outcome.faults:
             hint = FLAG + outcome.faults[name]

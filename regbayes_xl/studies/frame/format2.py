@@ -9,7 +9,7 @@ from typing import Final
 
 from regbayes_xl.cells.arguments import is_blank
 from regbayes_xl.studies.frame.inputs import BadInput, Input, Text
-from regbayes_xl.studies.frame.study import WHERE, Study
+from regbayes_xl.studies.frame.template import WHERE, Template
 from regbayes_xl.tidy import Answer, Codebook
 
 FILTERS: Final = {f"where_column{end}": f"where_value{end}" for end in ("", "_2", "_3")}
@@ -21,7 +21,9 @@ def is_format_2(inputs: Mapping[str, object]) -> bool:
     return any(name in inputs for name in FILTER_CELLS)
 
 
-def upgraded(study: Study, inputs: Mapping[str, object]) -> tuple[dict[str, object], Codebook]:
+def upgraded(
+    template: Template, inputs: Mapping[str, object]
+) -> tuple[dict[str, object], Codebook]:
     """Raises BadInput if a filter is half filled in."""
     if not is_format_2(inputs):
         return dict(inputs), Codebook()
@@ -40,9 +42,9 @@ def upgraded(study: Study, inputs: Mapping[str, object]) -> tuple[dict[str, obje
                 codebook = codebook.with_missing(said.replace(", ", ";"))
             elif name == WHERE.name:
                 where.append(said)
-            elif name in study.column_inputs:
-                current[study.column_inputs[name].name] = said
-            elif name in study.inputs:
+            elif name in template.column_inputs:
+                current[template.column_inputs[name].name] = said
+            elif name in template.inputs:
                 current[name] = said
             else:
                 raise BadInput(Input(cells[1], "Rows to keep", "", Text()), f"No setting {name}.")

@@ -14,9 +14,9 @@ from regbayes_xl.problems import UserError
 from regbayes_xl.studies.frame import asking
 from regbayes_xl.studies.frame.findings import Findings, Prose
 from regbayes_xl.studies.frame.format2 import is_format_2, upgraded
-from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import BadInput
-from regbayes_xl.studies.frame.study import Study
+from regbayes_xl.studies.frame.template import Template
+from regbayes_xl.studies.frame.user_inputs import UserInputs
 from regbayes_xl.tidy import Account, Choices, Codebook, Question
 from regbayes_xl.values import Grid
 from regbayes_xl.wording import with_powers_of_ten
@@ -35,12 +35,12 @@ _HIDDEN_WARNING: Final = (
 class Outcome:
     """Either `findings`, or the `error` that stopped them. `faults` are by input."""
 
-    study: Study
+    template: Template
     typed: dict[str, Any]
     grid: Grid
     choices: Choices
     is_example: bool
-    given: Given
+    given: UserInputs
     faults: dict[str, str] = field(default_factory=dict)
     refused: dict[str, object] = field(default_factory=dict)
     findings: Findings | None = None
@@ -51,24 +51,24 @@ class Outcome:
 
     @property
     def title(self) -> str:
-        return str(self.typed.get("title", self.study.title))
+        return str(self.typed.get("title", self.template.title))
 
     @property
     def problem(self) -> str:
         if isinstance(self.error, Question):
-            return asking.worded(self.error, self.study, self.old_cells)
+            return asking.worded(self.error, self.template, self.old_cells)
         return str(self.error or "")
 
     @property
     def subtitle(self) -> str:
         if self.is_example:
-            return f"Worked example: {self.study.example.credit}"
+            return f"Worked example: {self.template.example.credit}"
         return self.given.account.summary if self.given.account else ""
 
     @property
     def ignored(self) -> list[str]:
         """Inputs that were filled in, and that the answer does not depend on."""
-        own = (e.name for g in (*self.study.groups, self.study.lists) for e in g.inputs)
+        own = (e.name for g in (*self.template.groups, self.template.lists) for e in g.inputs)
         unread = [name for name in own if name in self.typed and name not in self.given.used]
         return unread if self.findings else []
 
@@ -78,38 +78,38 @@ def _is_filled(value: object) -> bool:
 
 
 def evaluate(
-    study: Study, inputs: Mapping[str, object], table: Grid, codebook: Codebook | None = None
+    template: Template, inputs: Mapping[str, object], table: Grid, codebook: Codebook | None = None
 ) -> Outcome:
     typed, faults, half_filter = {}, {}, None
     old_cells = frozenset(inputs) if is_format_2(inputs) else None
     try:
-        inputs, said = upgraded(study, inputs)
+        inputs, said = upgraded(template, inputs)
         codebook = (codebook or Codebook()).updated(said)
     except BadInput as error:
         half_filter = error
-    for name, entry in study.inputs.items():
+    for name, entry in template.inputs.items():
         value = inputs.get(name)
         if _is_filled(value):
             try:
                 typed[name] = entry.kind.read(value)
             except (ValueError, TypeError):
                 faults[name] = entry.kind.rule
-    pasted = study.shape is not None and any(not is_blank(cell) for row in table for cell in row)
-    is_example = not pasted and not any(study.inputs[name].datum for name in (*typed, *faults))
-    grid = table if pasted else study.example_grid if is_example else []
-    example = study.example.inputs if is_example else {}
-    choices = study.choices({**example, **typed}, codebook)
-    given = Given(typed, example, grid, choices)
-    outcome = Outcome(study, typed, grid, choices, is_example, given, faults)
+    pasted = template.shape is not None and any(not is_blank(cell) for row in table for cell in row)
+    is_example = not pasted and not any(template.inputs[name].datum for name in (*typed, *faults))
+    grid = table if pasted else template.example_grid if is_example else []
+    example = template.example.inputs if is_example else {}
+    choices = template.choices({**example, **typed}, codebook)
+    given = UserInputs(typed, example, grid, choices)
+    outcome = Outcome(template, typed, grid, choices, is_example, given, faults)
     outcome.codebook, outcome.old_cells = codebook or Codebook(), old_cells
     outcome.refused = {name: inputs[name] for name in faults}
     try:
         for name, reason in faults.items():
-            raise BadInput(study.inputs[name], reason)
+            raise BadInput(template.inputs[name], reason)
         if half_filter:
             raise half_filter
         with np.errstate(all="ignore"):
-            findings = study.analyse(given)
+            findings = template.analyse(given)
         outcome.findings = _completed(findings, given.account, pasted and inputs.get(HIDDEN_ROWS))
     except BadInput as error:
         outcome.error, faults[error.name] = error, error.reason
@@ -127,16 +127,16 @@ _recent: Final = deque[tuple[tuple[object, ...], Outcome]](maxlen=_REMEMBERED_RU
 
 
 def evaluate_again(
-    study: Study, inputs: Mapping[str, object], table: Grid, codebook: Codebook | None = None
+    template: Template, inputs: Mapping[str, object], table: Grid, codebook: Codebook | None = None
 ) -> Outcome:
     """Remembers recent runs: an export calculates the sheets, and then asks for their findings."""
     filled = {name: repr(value) for name, value in inputs.items() if _is_filled(value)}
     # Whole columns arrive with a blank row at the end, and a saved sheet without one.
-    rows = table[: filled_height(table)] if study.shape else None
-    key = study.name, filled, is_format_2(inputs), codebook or Codebook(), rows
+    rows = table[: filled_height(table)] if template.shape else None
+    key = template.name, filled, is_format_2(inputs), codebook or Codebook(), rows
     outcome = next((known for own, known in _recent if own == key), None)
     if outcome is None:
-        outcome = evaluate(study, inputs, table, codebook)
+        outcome = evaluate(template, inputs, table, codebook)
         while _recent and sum(_cells(each) for _, each in _recent) > _REMEMBERED_CELLS:
             _recent.pop()
         _recent.appendleft((key, outcome))
@@ -149,7 +149,9 @@ def _cells(outcome: Outcome) -> int:
 
 def _at_its_input(outcome: Outcome, error: RegbayesError) -> UserError:
     """The core's argument often has an input of the same name."""
-    entry = outcome.study.inputs.get("prior_width" if error.argument == "width" else error.argument)
+    entry = outcome.template.inputs.get(
+        "prior_width" if error.argument == "width" else error.argument
+    )
     if entry is None:
         return UserError(str(error))
     outcome.faults[entry.name] = reason = f"It {error.fault}"

@@ -17,6 +17,8 @@ from regbayes.linear.grids import log_sum
 from regbayes.linear.means import cells_of, level_means
 from regbayes.linear.spread import Inflation, of_terms
 from regbayes_xl import tidy
+from regbayes_xl.studies.evidence.everyday_test import Method
+from regbayes_xl.studies.evidence.scores import Samples, outlier_warning
 from regbayes_xl.studies.frame.figures import Figure
 from regbayes_xl.studies.frame.findings import (
     Column,
@@ -29,8 +31,9 @@ from regbayes_xl.studies.frame.findings import (
     estimate_columns,
     what_was_tested,
 )
-from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import BadInput
+from regbayes_xl.studies.frame.user_inputs import UserInputs
+from regbayes_xl.studies.inputs.settings import PRIOR_PROB, SHOW
 from regbayes_xl.studies.linear import one_way, terms
 from regbayes_xl.studies.linear.follow_ups import (
     ORDER,
@@ -51,13 +54,10 @@ from regbayes_xl.studies.linear.prior_chart import (
 )
 from regbayes_xl.studies.linear.spread import IN_GROUPS, spread_warning
 from regbayes_xl.studies.linear.terms import Term, factor_column
-from regbayes_xl.studies.shared import references
-from regbayes_xl.studies.shared.answer import Answer, Claims, Hypotheses, Shown, p_fact
-from regbayes_xl.studies.shared.interval import Interval
-from regbayes_xl.studies.shared.naming import named
-from regbayes_xl.studies.shared.scores import Samples, outlier_warning
-from regbayes_xl.studies.shared.settings import PRIOR_PROB, SHOW
-from regbayes_xl.studies.shared.tested import Method
+from regbayes_xl.studies.prose import references
+from regbayes_xl.studies.prose.interval import Interval
+from regbayes_xl.studies.prose.naming import named
+from regbayes_xl.studies.prose.verdict import Claims, Hypotheses, Shown, Verdict, p_fact
 from regbayes_xl.wording import about, capitalised, counted, listed, quoted, shortened
 
 _MOST_SIMPLE_EFFECTS: Final = 24
@@ -68,7 +68,7 @@ _LISTED_MEANS: Final = 4
 class Described:
     """The findings of one `Anova`, whose factors and covariates are those of the `data`."""
 
-    def __init__(self, given: Given, data: tidy.Factorial, found: Anova) -> None:
+    def __init__(self, given: UserInputs, data: tidy.Factorial, found: Anova) -> None:
         self.data, self.found, self.design = data, found, found.design
         # Leaving participants out never empties a level, as that would be an empty cell.
         self.factors = [
@@ -103,7 +103,7 @@ class Described:
         if len(self.parts) == 1:
             claims = one_way.differences(self.outcome, self.factors[0], "condition")
         hypotheses = Hypotheses("no effect", "an effect", claims=claims)
-        answer = Answer(log_bf01, hypotheses, Side.TWO, Side.TWO, self.shown, before)
+        answer = Verdict(log_bf01, hypotheses, Side.TWO, Side.TWO, self.shown, before)
         return Term(label, phrase, answer, test)
 
     def _inflations(self) -> list[Inflation]:
@@ -128,7 +128,7 @@ class Described:
             " corrected F test and the tests of pairs do not assume it."
         )
 
-    def _ordered(self, given: Given) -> Ordered | None:
+    def _ordered(self, given: UserInputs) -> Ordered | None:
         if not (predicted := prediction(given, self.factors)):
             return None
         if self.data.covariates and not self.design.factors[predicted.factor].within:

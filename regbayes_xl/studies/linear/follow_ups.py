@@ -10,14 +10,14 @@ from regbayes.linear.classical import FTest
 from regbayes.linear.follow_ups import Order, Pairs, SimpleEffect
 from regbayes.linear.order import MAX_ORDERED
 from regbayes_xl import tidy
+from regbayes_xl.studies.evidence.everyday_test import Method
 from regbayes_xl.studies.frame.findings import Column, Fact, Prose, Section, Table, Values
-from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import BadInput, Input, Text
+from regbayes_xl.studies.frame.user_inputs import UserInputs
 from regbayes_xl.studies.linear.terms import briefly, factor_column, test_columns, times
-from regbayes_xl.studies.shared import references
-from regbayes_xl.studies.shared.answer import Shown
-from regbayes_xl.studies.shared.naming import named
-from regbayes_xl.studies.shared.tested import Method
+from regbayes_xl.studies.prose import references
+from regbayes_xl.studies.prose.naming import named
+from regbayes_xl.studies.prose.verdict import Shown
 from regbayes_xl.wording import about, listed, quoted, strength
 
 ORDER: Final = Input("order", "Predicted order", "Such as low<medium<high.", Text())
@@ -103,7 +103,7 @@ class Prediction(NamedTuple):
     words: str
 
 
-def prediction(given: Given, factors: Sequence[tidy.Factor]) -> Prediction | None:
+def prediction(given: UserInputs, factors: Sequence[tidy.Factor]) -> Prediction | None:
     """From "low<medium<high", or the same with ">", perhaps after the factor's name and a colon."""
     if not (typed := given.get(ORDER)):
         return None

@@ -9,10 +9,10 @@ import numpy as np
 
 from regbayes.numerics.arrays import Floats, Index
 from regbayes_xl import tidy
+from regbayes_xl.studies.evidence.scores import even_sample, thinning_words
 from regbayes_xl.studies.frame.figures import GRIDLINE, UNSEEN, Axis, Figure, Look, Series
 from regbayes_xl.studies.linear.prior_chart import COLOURS
-from regbayes_xl.studies.shared.naming import named
-from regbayes_xl.studies.shared.scores import even_sample, thinning_words
+from regbayes_xl.studies.prose.naming import named
 from regbayes_xl.wording import decimals, listed, shortened
 
 _MARKERS: Final = ("square", "circle", "triangle", "diamond")

@@ -14,19 +14,19 @@ from regbayes.linear.spread import of_groups
 from regbayes.numerics.arrays import Floats, Index
 from regbayes_xl import tidy
 from regbayes_xl.problems import UserError
+from regbayes_xl.studies.evidence.everyday_test import Method
+from regbayes_xl.studies.evidence.scores import Samples, outlier_warning
+from regbayes_xl.studies.evidence.variance import ANOVA, f_tested
 from regbayes_xl.studies.frame.figures import Figure
 from regbayes_xl.studies.frame.findings import Findings, Values
-from regbayes_xl.studies.frame.given import Given
+from regbayes_xl.studies.frame.user_inputs import UserInputs
 from regbayes_xl.studies.linear.follow_ups import Ordered, compared, order_values, prediction
 from regbayes_xl.studies.linear.means_figure import Plotted, means_figure
 from regbayes_xl.studies.linear.prior_chart import prior_figure
 from regbayes_xl.studies.linear.spread import IN_GROUPS, spread_warning
 from regbayes_xl.studies.linear.terms import Term
-from regbayes_xl.studies.shared.answer import Claims
-from regbayes_xl.studies.shared.naming import level_names, levels_together, named
-from regbayes_xl.studies.shared.scores import Samples, outlier_warning
-from regbayes_xl.studies.shared.tested import Method
-from regbayes_xl.studies.shared.variance import ANOVA, f_tested
+from regbayes_xl.studies.prose.naming import level_names, levels_together, named
+from regbayes_xl.studies.prose.verdict import Claims
 from regbayes_xl.wording import capitalised, counted, places_for
 
 FORMAT_2_LABELS: Final = 16
@@ -69,7 +69,7 @@ def split(scores: Floats, codes: Index) -> list[Floats]:
     return np.split(scores[np.argsort(codes, kind="stable")], np.cumsum(np.bincount(codes))[:-1])
 
 
-def one_way(given: Given, data: tidy.Factorial, width: float) -> Findings:
+def one_way(given: UserInputs, data: tidy.Factorial, width: float) -> Findings:
     [factor] = data.factors
     if isinstance(data.score, tidy.Summaries):
         groups, scores, codes = Groups(*data.score), np.empty(0), np.empty(0, np.intp)

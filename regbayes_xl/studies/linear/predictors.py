@@ -11,6 +11,8 @@ from regbayes import Regression, Side
 from regbayes.linear.classical import effect_sizes
 from regbayes.numerics.arrays import Floats
 from regbayes_xl import tidy
+from regbayes_xl.studies.evidence.scores import even_sample, outlier_warning, thinning_words
+from regbayes_xl.studies.figures.forest import even_heights, row_tags, rows_axis
 from regbayes_xl.studies.frame import figures
 from regbayes_xl.studies.frame.figures import Axis, Figure, Look, Series
 from regbayes_xl.studies.frame.findings import (
@@ -22,17 +24,15 @@ from regbayes_xl.studies.frame.findings import (
     text_columns,
     what_was_tested,
 )
-from regbayes_xl.studies.frame.given import Given
+from regbayes_xl.studies.frame.user_inputs import UserInputs
+from regbayes_xl.studies.inputs.settings import PRIOR_PROB, SHOW
 from regbayes_xl.studies.linear import prior_chart, terms
 from regbayes_xl.studies.linear.spread import IN_REGRESSION, spread_warning
 from regbayes_xl.studies.linear.terms import Term, factor_column
-from regbayes_xl.studies.shared import references
-from regbayes_xl.studies.shared.answer import Answer, Claims, Hypotheses, Shown, p_fact
-from regbayes_xl.studies.shared.forest import even_heights, row_tags, rows_axis
-from regbayes_xl.studies.shared.interval import Interval
-from regbayes_xl.studies.shared.naming import named
-from regbayes_xl.studies.shared.scores import even_sample, outlier_warning, thinning_words
-from regbayes_xl.studies.shared.settings import PRIOR_PROB, SHOW
+from regbayes_xl.studies.prose import references
+from regbayes_xl.studies.prose.interval import Interval
+from regbayes_xl.studies.prose.naming import named
+from regbayes_xl.studies.prose.verdict import Claims, Hypotheses, Shown, Verdict, p_fact
 from regbayes_xl.wording import about, bare, counted, decimals, listed
 
 _MOST_LABELS: Final = 24
@@ -56,7 +56,7 @@ class _Slope(NamedTuple):
 class Described:
     """The findings of one `Regression`, whose predictors and controls are those of the `data`."""
 
-    def __init__(self, given: Given, data: tidy.Predictors, found: Regression) -> None:
+    def __init__(self, given: UserInputs, data: tidy.Predictors, found: Regression) -> None:
         self.data, self.found, self.shown = data, found, Shown(given[SHOW])
         self.outcome, self._before = named(data.outcome.name), given[PRIOR_PROB]
         self.terms = [
@@ -92,13 +92,13 @@ class Described:
             return f", given the {len(names)} controls"
         return f", given {listed(names)}" if names else ""
 
-    def _answer(self, log_bf01: float, none: str, some: str) -> Answer:
+    def _answer(self, log_bf01: float, none: str, some: str) -> Verdict:
         claims = Claims(
             f"{self.outcome} is not linearly related to {none}{self._given_controls}",
             f"{self.outcome} is related to {some}{self._given_controls}",
         )
         hypotheses = Hypotheses("no association", "an association", claims=claims)
-        return Answer(log_bf01, hypotheses, Side.TWO, Side.TWO, self.shown, self._before)
+        return Verdict(log_bf01, hypotheses, Side.TWO, Side.TWO, self.shown, self._before)
 
     def _slopes(self) -> list[_Slope]:
         slopes, coefficients = [], self.found.coefficients()

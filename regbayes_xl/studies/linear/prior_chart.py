@@ -12,12 +12,12 @@ from regbayes import Evidence, Side
 from regbayes.linear.columns import NARROWEST, WIDEST
 from regbayes.numerics.arrays import Floats
 from regbayes.numerics.chebyshev import chebyshev_fit, chebyshev_nodes, chebyshev_value
+from regbayes_xl.studies.figures import log_scale
 from regbayes_xl.studies.frame import figures
 from regbayes_xl.studies.frame.figures import Figure, Look, Series
 from regbayes_xl.studies.frame.findings import Prose
 from regbayes_xl.studies.linear.terms import Term
-from regbayes_xl.studies.shared import log_scale
-from regbayes_xl.studies.shared.prior_range import Family, PriorRange
+from regbayes_xl.studies.prose.prior_range import Family, PriorRange
 from regbayes_xl.ticks import AXIS_TICKS, tick_label
 from regbayes_xl.wording import about, capitalised, listed, shortened
 

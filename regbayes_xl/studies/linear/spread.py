@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Final
 
 from regbayes.linear.spread import Inflation
-from regbayes_xl.studies.frame.given import Given
 from regbayes_xl.studies.frame.inputs import choice
+from regbayes_xl.studies.frame.user_inputs import UserInputs
 from regbayes_xl.studies.linear.terms import Term
 from regbayes_xl.tidy import Answer, Question
 from regbayes_xl.wording import about, listed
@@ -25,7 +25,7 @@ IN_REGRESSION: Final = (
 
 
 def spread_warning(
-    given: Given,
+    given: UserInputs,
     terms: Sequence[Term],
     inflations: Callable[[], Sequence[Inflation]],
     words: tuple[str, str],

@@ -10,7 +10,7 @@ from regbayes import verdict
 from regbayes.linear.classical import FTest
 from regbayes.numerics.arrays import Floats
 from regbayes_xl.studies.frame.findings import Column, Fact, Table
-from regbayes_xl.studies.shared.answer import Answer, Shown
+from regbayes_xl.studies.prose.verdict import Shown, Verdict
 from regbayes_xl.wording import (
     about,
     apa_probability,
@@ -32,7 +32,7 @@ class Term(NamedTuple):
 
     label: str
     phrase: str
-    answer: Answer
+    answer: Verdict
     test: FTest
     at_stake: str = "an effect"
 

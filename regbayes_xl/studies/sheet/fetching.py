@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Final
 
 from regbayes_xl.problems import UserError
-from regbayes_xl.studies import Outcome, Study, study_named
+from regbayes_xl.studies import Outcome, Template, template_named
 from regbayes_xl.studies.frame.cells import FLAG, Cells, NamedCells, format_2_cells
 from regbayes_xl.studies.frame.running import evaluate_again
 from regbayes_xl.studies.sheet.codebook import BadStatement, read_codebook
@@ -29,19 +29,21 @@ def cells_for(
         return Cells(
             {"variables.status": FLAG + _LOST} if is_lost else variables_cells(table, variables)
         )
-    study = study_named(name)
+    template = template_named(name)
     try:
         if is_lost:
-            outcome = _stopped(study, inputs, [], UserError(_LOST))
+            outcome = _stopped(template, inputs, [], UserError(_LOST))
         else:
-            outcome = evaluate_again(study, inputs, table, read_codebook(variables))
+            outcome = evaluate_again(template, inputs, table, read_codebook(variables))
     except BadStatement as error:
-        outcome = _stopped(study, inputs, table, error)
+        outcome = _stopped(template, inputs, table, error)
     if STATE in wanted:
         return NamedCells(outcome, page_cells(outcome, wanted))
     return NamedCells(outcome, format_2_cells(outcome, inputs))
 
 
-def _stopped(study: Study, inputs: Mapping[str, object], table: Grid, error: UserError) -> Outcome:
-    outcome = evaluate_again(study, inputs, table)
+def _stopped(
+    template: Template, inputs: Mapping[str, object], table: Grid, error: UserError
+) -> Outcome:
+    outcome = evaluate_again(template, inputs, table)
     return replace(outcome, findings=None, error=error, faults={}, is_example=False)

@@ -8,7 +8,7 @@ from regbayes_xl.studies.frame.figures import Figure
 from regbayes_xl.studies.frame.findings import Fact, Facts, Findings, Prose, Statements, Table
 from regbayes_xl.studies.frame.inputs import Input
 from regbayes_xl.studies.frame.running import Outcome
-from regbayes_xl.studies.frame.study import LISTS
+from regbayes_xl.studies.frame.template import LISTS
 from regbayes_xl.studies.sheet import boxes
 from regbayes_xl.studies.sheet.charts import FULL, PREVIEW, drawn, has_points
 from regbayes_xl.studies.sheet.flow import Passage, flow
@@ -49,7 +49,7 @@ class _Page:
         else:
             title = "The question" if asking else "Why there is no answer"
             yield "page.headline", self._fitted(title, [outcome.problem], boxes.HEADLINE)
-        for entry in outcome.study.inputs.values():
+        for entry in outcome.template.inputs.values():
             yield from self._input(entry)
         parts = [*self._continued, *(self._details(findings) if findings else ())]
         for name, cells in flow(parts, self._wanted.get("flow.codes", 0)).items():
@@ -61,7 +61,7 @@ class _Page:
             return "Your data can be read in more than one way. Please say which you mean."
         if not outcome.is_example:
             return outcome.subtitle
-        own = "paste a table on the data sheet" if outcome.study.shape else "type your own data"
+        own = "paste a table on the data sheet" if outcome.template.shape else "type your own data"
         return f"{outcome.subtitle} It ends when you {own}."
 
     def _fitted(self, title: str, paragraphs: list[str], box: Box) -> str:
@@ -151,7 +151,7 @@ class _Page:
         if prefix + "used" not in self._wanted:
             box = boxes.WIDE_HINT
             # The columns' hints are all the same, so only the first is shown.
-            if entry in list(outcome.study.column_inputs.values())[1:]:
+            if entry in list(outcome.template.column_inputs.values())[1:]:
                 note = ""
             if in_use:
                 as_typed = in_use == _in_use(outcome.typed.get(entry.name))

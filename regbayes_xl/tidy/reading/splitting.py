@@ -147,7 +147,7 @@ def _try(lines: Lines, dialect: _Dialect, read_as: ReadAs) -> _Trial:
     bare_width = 1 if start and separator == "," and usual == 2 else usual
     headers = records[header] if header >= 0 else [""] * bare_width
     row_names = header >= 0 and _has_row_names(headers, body, separator)
-    headers = [""] * row_names + headers
+    headers = ([""] if row_names else []) + headers
     width, spaced = len(headers), separator in (_SPACES, _GAPS)
     fitting = sum(
         len(cells) == width or (len(cells) == usual > width and not any(cells[width:]))

@@ -1,0 +1,1 @@
+"""The analyses that templates share, from their data to their findings."""

@@ -1,0 +1,64 @@
+"""The table and the figure of each cell's share, for counts in categories."""
+
+from collections.abc import Sequence
+from typing import Final
+
+import numpy as np
+
+from regbayes import Estimate
+from regbayes.numerics.arrays import Floats
+from regbayes_xl.studies.figures import forest
+from regbayes_xl.studies.frame.figures import BLUE, VERMILION, Axis, Figure, Look, Series
+from regbayes_xl.studies.frame.findings import Column, Section, Table, estimate_columns
+from regbayes_xl.wording import shortened
+
+_MOST_LABELS: Final = 24
+
+
+def cell_shares(
+    cells: list[tuple[str, str]],
+    counts: Floats,
+    expected: Floats,
+    found: Estimate,
+    null: Floats,
+    whole: str,
+    headers: tuple[str, str],
+    joiner: str = ": ",
+    more: Sequence[Column] = (),
+) -> list[Section]:
+    """`null` has the shares under the null. `joiner` stands between a cell's two names."""
+    named = zip(headers, zip(*cells, strict=True), strict=True)
+    columns = [
+        *(Column(header, names) for header, names in named if header),
+        Column("Count", counts.ravel(), "count"),
+        Column("Expected under the null", expected.ravel(), "number", 1),
+        *estimate_columns(f"Share of {whole}", found, "rate"),
+        *more,
+    ]
+    note = "Shares are posterior medians, if the null is false."
+    table = Table("cells", "Each cell", columns, note, sheet="Results")
+    return [_shares_figure(cells, found, null.ravel(), whole, joiner), table]
+
+
+def _shares_figure(
+    cells: list[tuple[str, str]], found: Estimate, null: Floats, whole: str, joiner: str
+) -> Figure:
+    median, lower, upper = (np.ravel(each) for each in found)
+    y, room, bars = forest.even_heights(len(cells)), forest.POINTS_ON_A_SHEET, (lower, upper)
+    labels = [f"{shortened(r, 12)}{joiner}{shortened(c, 12)}" if c else r for r, c in cells]
+    diamonds, squares = Look(VERMILION, marker="diamond", size=7), Look(BLUE, marker="square")
+    series = [
+        Series("null", "Under the null", null, y, diamonds, room=room),
+        Series(
+            "shares", "Estimated, with its 95% interval", median, y, squares, room=room, bars=bars
+        ),
+        *forest.row_tags(labels, y, np.concatenate([*bars, null]), _MOST_LABELS),
+    ]
+    caption = (
+        f"Each cell's share of {whole} (square) with a 95% credible interval, and its share under"
+        " the null (diamond)."
+    )
+    if len(cells) > _MOST_LABELS:
+        caption += f" The {len(cells)} cells run downward as in the table."
+    axes = Axis("Share"), forest.rows_axis("Category")
+    return Figure("shares", "Each cell's share", caption, *axes, series, (190, 20), tall=True)

@@ -1,0 +1,76 @@
+"""Paired scores, joined by lines, above their differences."""
+
+from dataclasses import replace
+from typing import Final
+
+import numpy as np
+from scipy.special import stdtrit
+
+from regbayes.numerics.arrays import Floats
+from regbayes_xl.studies.evidence.scores import Samples, jitter
+from regbayes_xl.studies.figures.forest import row_tags
+from regbayes_xl.studies.frame.figures import LEVEL, VERMILION, Figure, Look, Series
+from regbayes_xl.wording import quoted
+
+_PAIRS_ON_A_SHEET: Final = 66
+_PAIRS_IN_PRINT: Final = 400
+_FIRST, _SECOND, _DIFFERENCES = 0.86, 0.46, 0.15
+_APART: Final = 0.06
+
+
+def with_pairs(plain: Figure, samples: Samples, *, by_ranks: bool = False) -> Figure:
+    """`plain` is the figure of the two columns by themselves, whose summaries this keeps."""
+    assert samples.scores
+    (first, second), names = samples.scores, samples.names
+    [summary] = (each for each in plain.series if each.key == "means")
+    # The differences share the scores' axis, with their zero under the second column's centre.
+    zero, gaps = float(summary.x[1]), first - second
+    lower, centre, upper = zero + _centre_and_bar(gaps, by_ranks)
+
+    def drawn(most: int) -> Figure:
+        kept = slice(None, None, -(-len(gaps) // most))
+        x = np.c_[first, second, np.full(len(gaps), np.nan)][kept].ravel()
+        y = np.tile([_FIRST, _SECOND, np.nan], len(x) // 3)
+        shifted, room = zero + gaps[kept], 3 * _PAIRS_ON_A_SHEET
+        assert summary.bars
+        bars = np.r_[summary.bars[0], lower], np.r_[summary.bars[1], upper]
+        heights = _FIRST + _APART, _SECOND - _APART, _DIFFERENCES - _APART
+        scores, *_ = plain.series
+        series = [
+            Series("pairs", "", x, y, Look("#9DBBD0", 0.6), listed=False, room=room),
+            replace(scores, x=x[~np.isnan(x)], y=y[~np.isnan(x)]),
+            Series("zero", "", (zero, zero), (0.02, _SECOND - _APART), LEVEL, listed=False),
+            Series(
+                "differences",
+                "",
+                shifted,
+                _DIFFERENCES + 0.1 * jitter(len(shifted)),
+                Look(VERMILION, marker="circle", size=4),
+                listed=False,
+                room=_PAIRS_ON_A_SHEET,
+            ),
+            replace(summary, x=np.r_[summary.x, centre], y=heights, bars=bars, room=3),
+            *row_tags(
+                [*names, "Difference"],
+                (_FIRST, _SECOND, _DIFFERENCES),
+                np.concatenate([first, second, shifted, *bars]),
+                3,
+            ),
+        ]
+        bar = "medians, with the quartiles" if by_ranks else "means, with 95% intervals"
+        caption = (
+            f"A line joins each pair. Below is each {quoted(names[0], 24)} less"
+            f" {quoted(names[1], 24)}, measured from the dotted line. Squares are {bar}."
+        )
+        if len(shifted) < len(gaps):
+            caption += f" {len(shifted):,} of the {len(gaps):,} pairs are drawn."
+        return replace(plain, series=series, caption=caption)
+
+    return replace(drawn(_PAIRS_ON_A_SHEET), in_print=lambda: drawn(_PAIRS_IN_PRINT))
+
+
+def _centre_and_bar(gaps: Floats, by_ranks: bool) -> Floats:
+    if by_ranks:
+        return np.percentile(gaps, [25, 50, 75])
+    half = stdtrit(len(gaps) - 1, 0.975) * gaps.std(ddof=1) / np.sqrt(len(gaps))
+    return np.array([gaps.mean() - half, gaps.mean(), gaps.mean() + half])

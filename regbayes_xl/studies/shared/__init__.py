@@ -1,1 +1,0 @@
-"""What several studies say and draw in the same way."""
