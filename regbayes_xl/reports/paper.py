@@ -135,11 +135,11 @@ def _results(analysis: Analysis, before: Sequence[Block], *, is_alone: bool) -> 
 def _call_out(before: Sequence[Block], parts: Sequence[Block]) -> str:
     """A journal wants each table and figure mentioned in the text."""
     spans = []
-    for kind in (PrintedTable, Figure):
+    for kind, word in ((PrintedTable, "Table"), (Figure, "Figure")):
         first = 1 + sum(isinstance(block, kind) for block in before)
         count = sum(isinstance(block, kind) for block in parts)
         if count == 1:
-            spans.append(f"{kind.__name__} {first}")
+            spans.append(f"{word} {first}")
         elif count:
-            spans.append(f"{kind.__name__}s {first}–{first + count - 1}")
+            spans.append(f"{word}s {first}–{first + count - 1}")
     return f"See {listed(spans)}." if spans else ""

@@ -1,6 +1,7 @@
 """Workbooks of release 0.1.0 still export their numbers, and carry over into today's templates."""
 
 import math
+import re
 from pathlib import Path
 
 import pytest
@@ -49,7 +50,9 @@ def test_it_exports_with_its_numbers(name):
     assert len(expected) > 5
     assert {key: values[key] for key in expected} == pytest.approx(expected, rel=1e-6, abs=0)
     text = text_of(Export(OLD[name], "old.xlsx").render(".html"), ".html")
-    assert values["headline"].replace(" ", "") in text.replace(" ", "")
+    # A report sets 3.83E-11 as a power of ten.
+    headline = re.sub(r"(?<=\d)E-(?=\d)", "×10−", values["headline"])
+    assert headline.replace(" ", "") in text.replace(" ", "")
 
 
 @pytest.mark.parametrize("name", OLD)

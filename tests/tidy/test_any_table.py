@@ -74,7 +74,7 @@ def values(data):
         if isinstance(value, tidy.Factor):
             return value.name, [value.levels[code] for code in value.codes]
         if isinstance(value, tidy.Printed):
-            return dataclasses.replace(value, sentence="")
+            return value._replace(sentence="")
         if isinstance(value, list | tuple):
             return list(map(plain, value))
         return value.tolist() if isinstance(value, np.ndarray) else value

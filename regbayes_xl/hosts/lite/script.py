@@ -22,7 +22,7 @@ _REPORT_PARTS: Final = (
     "__init__",
     "document",
     "figure",
-    "findings",
+    "sections",
     "fonts",
     "paper",
     "typography",

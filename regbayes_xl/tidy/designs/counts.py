@@ -98,7 +98,8 @@ def _take_label(table: Selection) -> None:
         for at in words
         if not table.profile(at).is_numeric and not table.profile(at).holds_outcomes
     ]
-    if words:
+    counts = table.usual(HITS) + table.usual(TRIALS) + table.usual(MISSES)
+    if words := [at for at in words if at not in counts]:
         table.slots[_STUDY.name] = words[:1]
 
 
