@@ -29,7 +29,7 @@ def wine(tmp_path):
 
 def test_the_lite_workbooks_carry_the_main_py_that_is_beside_them():
     with zipfile.ZipFile(f"{RELEASE}-mac-and-web.zip") as archive:
-        workbooks = TEMPLATES | {"blank.xlsx", "self-check.xlsx"}
+        workbooks = TEMPLATES | {"blank.xlsx", "paper.xlsx", "self-check.xlsx"}
         assert set(archive.namelist()) == workbooks | {"main.py"}
         scripts = {stored(archive.read(name), "main.py") for name in workbooks}
         assert scripts == {archive.read("main.py").decode()}
@@ -38,7 +38,10 @@ def test_the_lite_workbooks_carry_the_main_py_that_is_beside_them():
 def test_the_installer_installs_upgrades_and_uninstalls(wine):
     def start(*command):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        return subprocess.Popen(["wine", *command], env=wine.environment, text=True, **pipes)
+        # Windows programs write to a pipe in the system's code page.
+        return subprocess.Popen(
+            ["wine", *command], env=wine.environment, encoding="cp1252", **pipes
+        )
 
     def run(*command):
         process = start(*command)
