@@ -52,7 +52,7 @@ def test_the_ribbon_commands_cross_com(windows):
         assert excel.messages[1] == "Formulas reconnected: 1."
 
         _, _, draft = system.call_udf(UDF_MODULE, "draft_template", ["ganzfeld"])
-        _, _, told = system.call_udf(UDF_MODULE, "export_draft", [draft, target, False])
+        _, _, told = system.call_udf(UDF_MODULE, "export_draft", [draft, target, False, ""])
         assert told.splitlines()[0] == f"Exported to {target}."
     assert "122 hits in 355" in (windows.documents / "report.html").read_text(encoding="utf-8")
 
