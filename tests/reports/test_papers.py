@@ -221,7 +221,9 @@ def test_a_forest_has_each_studys_own_interval_numbers_and_weight():
 def test_pairs_are_joined_and_the_margins_and_the_threshold_are_drawn():
     table = [["before", "after"], *SCORES.tolist()]
     found = run("t-test", table, design="paired", margin_low=-0.3, margin_high=0.4, threshold=6)
-    lines, _, zero, differences, *_ = printed(found, "data").series
+    lines, _, zero, tag, differences, *_ = printed(found, "data").series
+    assert "zero" in tag.name
+    assert tag.x[0] == zero.x[0] == pytest.approx(SCORES[:, 1].mean())
     assert np.reshape(lines.x, (-1, 3))[:, :2] == pytest.approx(SCORES)
     assert np.subtract(differences.x, zero.x[0]) == pytest.approx(SCORES[:, 0] - SCORES[:, 1])
     assert printed(found, "posterior").series[-1].x[::3] == [-0.3, 0.4]

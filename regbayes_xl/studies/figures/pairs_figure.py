@@ -9,13 +9,14 @@ from scipy.special import stdtrit
 from regbayes.numerics.arrays import Floats
 from regbayes_xl.studies.evidence.scores import Samples, jitter
 from regbayes_xl.studies.figures.forest import row_tags
-from regbayes_xl.studies.frame.figures import LEVEL, VERMILION, Figure, Look, Series
+from regbayes_xl.studies.frame.figures import LEVEL, UNSEEN, VERMILION, Figure, Look, Series
 from regbayes_xl.wording import quoted
 
 _PAIRS_ON_A_SHEET: Final = 66
 _PAIRS_IN_PRINT: Final = 400
 _FIRST, _SECOND, _DIFFERENCES = 0.86, 0.46, 0.15
 _APART: Final = 0.06
+_ZERO_TAG: Final = 0.29
 
 
 def with_pairs(plain: Figure, samples: Samples, *, by_ranks: bool = False) -> Figure:
@@ -40,6 +41,8 @@ def with_pairs(plain: Figure, samples: Samples, *, by_ranks: bool = False) -> Fi
             Series("pairs", "", x, y, Look("#9DBBD0", 0.6), listed=False, room=room),
             replace(scores, x=x[~np.isnan(x)], y=y[~np.isnan(x)]),
             Series("zero", "", (zero, zero), (0.02, _SECOND - _APART), LEVEL, listed=False),
+            # A sheet shows no caption, so the line must say that differences start from it.
+            Series("zero_tag", "← zero", [zero], [_ZERO_TAG], UNSEEN, "right"),
             Series(
                 "differences",
                 "",
